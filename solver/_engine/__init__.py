@@ -1,0 +1,1 @@
+"""Sparse CFR on a growing public tree, and the exact best response that certifies it."""
