@@ -77,6 +77,11 @@ def all_hands(dice: int, sides: int) -> tuple[Hand, ...]:
     return tuple(combinations_with_replacement(range(1, sides + 1), dice))
 
 
+@cache
+def hand_numbers(dice: int, sides: int) -> dict[Hand, int]:
+    return {hand: number for number, hand in enumerate(all_hands(dice, sides))}
+
+
 def hand_chance(hand: Hand, sides: int) -> Fraction:
     orders = factorial(len(hand)) // prod(map(factorial, Counter(hand).values()))
     return Fraction(orders, sides ** len(hand))
@@ -93,14 +98,25 @@ class Round:
     def __post_init__(self) -> None:
         if not all(1 <= dice <= MAX_DICE for dice in self.dice):
             raise DudoError(f"{self} is no round: each player has 1 to {MAX_DICE} dice")
-        if not MIN_SIDES <= self.sides <= MAX_SIDES:
-            raise DudoError(f"dice have {MIN_SIDES} to {MAX_SIDES} sides, not {self.sides}")
+        if self.sides not in range(MIN_SIDES, MAX_SIDES + 1) or not isinstance(self.sides, int):
+            raise DudoError(f"dice have {MIN_SIDES} to {MAX_SIDES} sides, not {self.sides!r}")
 
     def __str__(self) -> str:
         return f"{self.dice[0]}v{self.dice[1]}"
 
+    @property
+    def title(self) -> str:
+        sides = "" if self.sides == 6 else f" with {self.sides} sides"
+        return f"{self.rules.name} {self}{sides}"
+
     def __deepcopy__(self, memo: object) -> Self:
         return self  # immutable, and OpenSpiel deep-copies a state's attributes on every clone
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self.rules, self.dice, self.sides)  # without the cached tables
+
+    def with_dice(self, opener: int, responder: int) -> "Round":
+        return _shared_round(self.rules, (opener, responder), self.sides)
 
     @cached_property
     def wild_face(self) -> int | None:
@@ -132,15 +148,20 @@ class Round:
     def action_ids(self) -> dict[str, int]:
         return {name: action for action, name in enumerate(self.action_names)}
 
+    @cached_property
+    def openings(self) -> tuple[int, ...]:
+        return tuple(
+            action
+            for action, bid in enumerate(self.ladder, start=1)
+            if self.rules.wild_opens or bid.face != self.wild_face
+        )
+
     def bid(self, action: int) -> Bid:
         return self.ladder[action - 1]
 
     def legal_actions(self, last: int) -> list[int]:
         """The actions open after the bid `last`, or to the opener if that is 0."""
-        raises = range(last + 1, len(self.ladder) + 1)
-        if last:
-            return [DUDO, *raises]
-        return [a for a in raises if self.rules.wild_opens or self.bid(a).face != self.wild_face]
+        return [DUDO, *range(last + 1, len(self.ladder) + 1)] if last else list(self.openings)
 
     def hands(self, seat: int) -> tuple[Hand, ...]:
         return all_hands(self.dice[seat], self.sides)
@@ -159,3 +180,6 @@ class Round:
         left = list(self.dice)
         left[loser] = max(0, left[loser] - self.rules.dice_lost(margin))
         return (left[0], left[1]), 1 - loser if self.rules.winner_opens else loser
+
+
+_shared_round = cache(Round)

@@ -1,0 +1,155 @@
+"""Reading bids, hands, matchups and rule names as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+
+from dudo.games._rules import DUDO, RULES, Bid, DudoError, Hand, Round, Rules, WildBids
+
+MAX_TEXT = 10_000
+
+Bids = str | Iterable[str]
+Dice = str | Iterable[int]
+
+_NUMBERS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+)
+_QUANTITIES = {word: number for number, word in enumerate(_NUMBERS.split())} | {"a": 1, "an": 1}
+_FACES = {word: face for face, word in enumerate(_NUMBERS.split()[:10]) if face} | {"ace": 1}
+_FACES |= {word + ("es" if word == "six" else "s"): face for word, face in _FACES.items()}
+_CHALLENGES = {"dudo", "challenge", "liar", "call"}
+
+_BID = re.compile(
+    r"(?:(?P<quantity>[0-9]{1,9})\s*[x*]\s*(?P<face>[0-9]{1,9})(?:'?s)?"
+    rf"|(?P<many>[0-9]{{1,9}}|{'|'.join(_QUANTITIES)})[\s-]+"
+    rf"(?P<kind>[0-9]'?s|(?:{'|'.join(_FACES)})))(?=[\s,;]|$)"
+)
+_WORD_AND_DIGIT = re.compile(rf"(?P<many>{'|'.join(_QUANTITIES)})\s+(?P<kind>[0-9])(?=[\s,;]|$)")
+_SEPARATORS = re.compile(r"[\s,;]*")
+_LOOK_ALIKES = str.maketrans({"×": "x", "✕": "x", "\u2019": "'", "\ufeff": None, "\u200b": None})
+
+
+def quoted(text: object) -> str:
+    """A user's text, short and with control characters escaped, for an error message."""
+    shown = str(text)
+    return repr(shown if len(shown) <= 40 else shown[:40] + "…")
+
+
+def _plain(text: str) -> str:
+    if not isinstance(text, str):
+        raise DudoError(f"expected text, not {quoted(text)}")
+    if len(text) > MAX_TEXT:
+        raise DudoError(f"that is {len(text):,} characters long: the limit is {MAX_TEXT:,}")
+    return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES).lower().strip()
+
+
+def parse_rules(name: str) -> Rules:
+    key = re.sub(r"[\s_-]+", "-", _plain(name))
+    if key not in RULES:
+        raise DudoError(f"no rules are called {quoted(name)}: choose from {', '.join(RULES)}")
+    return RULES[key]
+
+
+def is_matchup(text: str) -> bool:
+    return _matchup(text) is not None
+
+
+def _matchup(text: str) -> re.Match[str] | None:
+    return re.fullmatch(r"([0-9]{1,9})\s*-?\s*(?:v|vs|versus)\.?\s*-?\s*([0-9]{1,9})", _plain(text))
+
+
+def parse_round(matchup: str, rules: str = "perudo", sides: int = 6) -> Round:
+    found = _matchup(matchup)
+    if not found:
+        raise DudoError(f"{quoted(matchup)} is no matchup: write the opener's dice first, as in 2v1")
+    return Round(parse_rules(rules), (int(found[1]), int(found[2])), sides)
+
+
+def parse_hand(dice: Dice, sides: int) -> Hand:
+    if isinstance(dice, str):
+        digits = re.sub(r"[\s,;]", "", _plain(dice).strip("[]()"))
+        if not re.fullmatch(r"[0-9]*", digits):
+            raise DudoError(f"{quoted(dice)} is no hand: write one digit a die, as in 1,4,4")
+        faces = [int(digit) for digit in digits]
+    else:
+        faces = list(dice)
+    for face in faces:
+        if not isinstance(face, Integral) or not 1 <= face <= sides:
+            raise DudoError(f"no die shows {quoted(face)}: the faces are 1 to {sides}")
+    return tuple(sorted(map(int, faces)))
+
+
+def parse_moves(moves: Bids) -> list[Bid | None]:
+    """The bids in a text or a list of texts, with None for a challenge."""
+    if not isinstance(moves, str):
+        return [move for text in moves for move in parse_moves(_plain(text))]
+    text = _plain(moves).strip("[]()")
+    found: list[Bid | None] = []
+    while text := _SEPARATORS.sub("", text, count=1):
+        word = re.split(r"[\s,;]", text, maxsplit=1)[0]
+        if word.rstrip("!") in _CHALLENGES:
+            found.append(None)
+            text = text[len(word) :]
+        elif match := _BID.match(text) or _WORD_AND_DIGIT.match(text):
+            parts = match.groupdict()
+            many, kind = parts.get("quantity") or parts["many"], parts.get("face") or parts["kind"]
+            quantity = _QUANTITIES[many] if many in _QUANTITIES else int(many)
+            found.append(Bid(quantity, _FACES.get(kind) or int(kind.rstrip("'s"))))
+            text = text[match.end() :]
+        else:
+            raise DudoError(f"cannot read a bid at {quoted(text)}: write three fours as 3x4")
+    return found
+
+
+def parse_bid(text: str) -> Bid:
+    moves = parse_moves(text)
+    if len(moves) != 1 or moves[0] is None:
+        raise DudoError(f"{quoted(text)} is not one bid: write three fours as 3x4")
+    return moves[0]
+
+
+def parse_actions(round: Round, moves: Bids, after: Sequence[int] = ()) -> list[int]:
+    """The actions of legal moves that follow the actions `after`. The last may be a challenge."""
+    actions = list(after)
+    for move in parse_moves(moves):
+        if actions and actions[-1] == DUDO:
+            raise DudoError(f"{move or 'dudo'} cannot follow dudo, which ends the round")
+        actions.append(legal_action(round, actions[-1] if actions else 0, move))
+    return actions[len(after) :]
+
+
+def parse_bids(round: Round, bids: Bids) -> list[int]:
+    """The actions of a legal bidding that is still open."""
+    actions = parse_actions(round, bids)
+    if DUDO in actions:
+        raise DudoError("nobody moves after dudo, which ends the round: leave it out")
+    return actions
+
+
+def legal_action(round: Round, last: int, move: Bid | None) -> int:
+    """The action for `move` after the bid `last`. An illegal one raises, with its reason."""
+    if move is None:
+        if not last:
+            raise DudoError("dudo needs a bid to challenge: the opener must bid")
+        return DUDO
+    if not 1 <= move.face <= round.sides:
+        raise DudoError(f"{move} is no bid: the faces are 1 to {round.sides}")
+    if not 1 <= move.quantity <= sum(round.dice):
+        raise DudoError(f"{move} is no bid: the quantities are 1 to {sum(round.dice)} in {round}")
+    faces = f"{_NUMBERS.split()[move.face]}{'es' if move.face == 6 else 's'}"
+    if move.face == round.wild_face and round.rules.wild_bids is WildBids.NEVER:
+        raise DudoError(f"{move} is no bid: {faces} are wild, and never bid in {round.rules.name}")
+    action, legal = round.action_ids[str(move)], round.legal_actions(last)
+    if action in legal:
+        return action
+    if not last:
+        raise DudoError(f"{move} cannot open: {faces} are wild, so open on another face")
+    same_face = [round.bid(a) for a in legal if a != DUDO and round.bid(a).face == move.face]
+    mend = f"need at least {same_face[0].quantity}" if same_face else "can go no higher"
+    raise DudoError(f"{move} cannot follow {round.bid(last)}: {faces} {mend}")
+
+
+def format_hand(hand: Hand) -> str:
+    return ",".join(map(str, hand))

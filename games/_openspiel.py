@@ -1,0 +1,164 @@
+"""Dudo as the OpenSpiel game `python_dudo`: one round, or a whole match.
+
+A chance node deals one whole hand, the opener's first; its outcome is the hand's place in
+dictionary order. Action 0 is the challenge, and bids count up the ladder of the first round.
+"""
+
+from bisect import bisect
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate
+from typing import Any, Self
+
+import pyspiel
+
+from dudo.games._notation import format_hand, legal_action, parse_rules
+from dudo.games._observer import DudoObserver
+from dudo.games._record import Record
+from dudo.games._rules import DUDO, DudoError, Round, all_hands, hand_chance
+
+_DEFAULTS = {"dice0": 1, "dice1": 1, "sides": 6, "rules": "perudo", "match": False}
+
+_GAME_TYPE = pyspiel.GameType(
+    short_name="python_dudo",
+    long_name="Python Dudo",
+    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+    utility=pyspiel.GameType.Utility.ZERO_SUM,
+    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+    max_num_players=2,
+    min_num_players=2,
+    provides_information_state_string=True,
+    provides_information_state_tensor=True,
+    provides_observation_string=True,
+    provides_observation_tensor=True,
+    parameter_specification=_DEFAULTS,
+)
+
+
+@cache
+def _deals(dice: int, sides: int) -> tuple[tuple[int, float], ...]:
+    return tuple(enumerate(float(hand_chance(hand, sides)) for hand in all_hands(dice, sides)))
+
+
+class DudoGame(pyspiel.Game):  # type: ignore[misc]
+    """Player 0 opens the first round. The winner gets +1 and the loser -1."""
+
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        params = _DEFAULTS | (params or {})
+        rules = parse_rules(params["rules"])
+        self._round = Round(rules, (params["dice0"], params["dice1"]), params["sides"])
+        self._match = bool(params["match"])
+        self._most_rounds = sum(self._round.dice) - 1 if self._match else 1
+        actions = len(self._round.action_names)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=actions,
+            max_chance_outcomes=len(all_hands(max(self._round.dice), self._round.sides)),
+            num_players=2,
+            min_utility=-1.0,
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=self._most_rounds * actions,
+        )
+        super().__init__(_GAME_TYPE, info, params | {"rules": rules.name})
+
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Any]]]:
+        return type(self), (self.get_parameters(),)
+
+    def new_initial_state(self) -> "DudoState":
+        return DudoState(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return 2 * self._most_rounds
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> DudoObserver:
+        if isinstance(iig_obs_type, dict):  # OpenSpiel may pass the parameters alone
+            iig_obs_type, params = None, iig_obs_type
+        if params:
+            raise DudoError(f"python_dudo's observer takes no parameters, but got {params}")
+        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        return DudoObserver(self._round, self._most_rounds, kind)
+
+
+def game_of(round: Round, match: bool = False) -> DudoGame:
+    dice = {"dice0": round.dice[0], "dice1": round.dice[1]}
+    return DudoGame(dice | {"sides": round.sides, "rules": round.rules.name, "match": match})
+
+
+class DudoState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: DudoGame) -> None:
+        super().__init__(game)
+        self._first_round = game._round
+        self._match = game._match
+        self._earlier: tuple[Record, ...] = ()
+        self._record = Record(game._round)
+
+    def current_player(self) -> int:
+        if self._record.over:
+            return int(pyspiel.PlayerId.TERMINAL)
+        return self._record.mover if self._record.dealt else int(pyspiel.PlayerId.CHANCE)
+
+    def is_terminal(self) -> bool:
+        return self._record.over
+
+    def returns(self) -> list[float]:
+        if not self._record.over:
+            return [0.0, 0.0]
+        return [1.0, -1.0] if self._record.loser else [-1.0, 1.0]
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return list(_deals(self._dice_to_deal(), self._first_round.sides))
+
+    def _dice_to_deal(self) -> int:
+        return self._record.round.dice[len(self._record.hands) % 2]
+
+    def _legal_actions(self, player: int) -> list[int]:
+        round, ids = self._record.round, self._first_round.action_ids
+        return [ids[round.action_names[a]] for a in round.legal_actions(self._record.last_bid)]
+
+    def _apply_action(self, action: int) -> None:
+        record, first = self._record, self._first_round
+        if record.over:
+            raise DudoError("the game is over")
+        choices = first.action_names if record.dealt else record.round.hands(len(record.hands))
+        if not 0 <= action < len(choices):
+            raise DudoError(f"{action} is no action here: they run from 0 to {len(choices) - 1}")
+        if not record.dealt:
+            self._record = record.deal(record.round.hands(len(record.hands))[action])
+            return
+        move = None if action == DUDO else first.bid(action)
+        self._record = record.play(legal_action(record.round, record.last_bid, move))
+        if self._match and self._record.over and (following := self._record.next_round()):
+            self._earlier += (self._record,)
+            self._record = following
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        if player != pyspiel.PlayerId.CHANCE:
+            return self._first_round.action_names[action]
+        hands = all_hands(self._dice_to_deal(), self._first_round.sides)
+        return f"roll {format_hand(hands[action])}" if action < len(hands) else f"roll #{action}"
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "DudoState":
+        """A state that `player` cannot tell from this one, with the hidden hand rolled afresh."""
+        record, history = self._record, self.history()
+        hidden = record.seat(1 - player)
+        if hidden < len(record.hands) and not record.over:
+            deals = _deals(record.round.dice[hidden], record.round.sides)
+            edges = list(accumulate(chance for _, chance in deals))[:-1]
+            history[hidden - len(record.hands) - len(record.actions)] = bisect(edges, sampler())
+        state: DudoState = self.get_game().new_initial_state()
+        for action in history:
+            state.apply_action(action)
+        return state
+
+    def __str__(self) -> str:
+        return "\n".join(
+            f"{record.round} opened by {record.opener}: "
+            + " ".join(map(format_hand, record.hands))
+            + "".join(f" {record.round.action_names[action]}" for action in record.actions)
+            for record in (*self._earlier, self._record)
+        )
+
+
+pyspiel.register_game(_GAME_TYPE, DudoGame)
