@@ -1,0 +1,170 @@
+"""CFR on a tree that grows where a best response gains, and sheds what nobody plays."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy import float32
+from numpy.typing import NDArray
+
+from dudo._engine.board import Board
+from dudo._engine.cfr import TINY, Learner, ascend, descend, normalise
+from dudo._engine.rebuild import Additions, rebuild
+from dudo._engine.response import Proposals, Response, propose, respond
+from dudo._engine.tree import START, Flow, Tree
+from dudo._engine.updates import UpdateRule
+from dudo._tables import WIDTH, Floats
+
+UNLIMITED = 1000  # a depth that no bidding reaches
+
+# These were tuned by time to a gap: see docs/method.md.
+GROWTH, FIRST_GROWTH = 0.25, 500  # a step adds at most this share of cells, plus this many
+WORTH = 0.3  # a new cell must gain this much of the gap per cell
+UNUSED = 1e-5  # a cell is dropped below this average probability
+FORGETTING = 0.15  # the most that the average forgets in a step, while the tree grows fast
+BRISK = 0.02  # at this share of new cells and above, a step has the fewest iterations
+FEWEST_ITERATIONS, MOST_ITERATIONS = 4, 32
+
+
+class Survey(NamedTuple):
+    """The average strategies, and the best response to each."""
+
+    average: Floats  # [cell]
+    flow: Flow
+    responses: tuple[Response, Response]
+    best: tuple[float, float]  # each player's chance when responding, a float32 estimate
+
+    @property
+    def gap(self) -> float:
+        return sum(self.best) - 1
+
+
+@dataclass
+class Search:
+    board: Board
+    rule: UpdateRule
+    tree: Tree
+    learner: Learner
+    last_depth: tuple[int, int] = (UNLIMITED, UNLIMITED)  # where each player may last raise
+    iterations: int = 0
+
+    @classmethod
+    def start(cls, board: Board, rule: UpdateRule, last_bid: int = 0) -> Self:
+        tree = Tree.seed(board.prior, last_bid)
+        return cls(board, rule, tree, Learner(*np.zeros((3, len(tree.hand)), float32)))
+
+    @property
+    def cells(self) -> int:
+        return len(self.tree.hand)
+
+    @property
+    def footprint(self) -> int:
+        """About how many bytes a step needs at its peak."""
+        faces, hands = self.board.counts.shape[1:]
+        branches = int(np.count_nonzero(np.diff(self.tree.first_child)))
+        return (
+            90 * self.cells + (60 + 4 * WIDTH * faces) * len(self.tree.bid) + 4 * hands * branches
+        )
+
+    def iterate(self, count: int, interrupted: Callable[[], bool] = bool) -> float:
+        """Update each player `count` times, or at least once if interrupted.
+
+        Returns how much player 0 gained over challenging at once, in the mean, as a chance.
+        """
+        board, tree, learner, rule = self.board, self.tree, self.learner, self.rule
+        flow, scratch, reach = self._new_flow(), self._scratch(), self._scratch()[0]
+        last = self.iterations + count
+        learner.average[:] *= float32((self.iterations / last) ** rule.gamma)
+        descend(board, tree, 1, learner.strategy, flow, learner.average, float32(0), reach)
+        dealt = slice(0, tree.end_cell[0])
+        prior, advantages = board.prior[0, tree.hand[dealt]], []
+        while self.iterations < last and not (advantages and interrupted()):
+            self.iterations += 1
+            positive, negative = rule.keep_positive(self.iterations), rule.keep_negative
+            rates = float32(positive), float32(negative), float32(rule.prediction)
+            weight = float32((self.iterations / last) ** rule.gamma)
+            for player in (0, 1):
+                ascend(board, tree, player, learner, flow, *rates, scratch)
+                if player == 0:
+                    advantages.append(float((prior * flow.cell[dealt]).sum()))
+                descend(board, tree, player, learner.strategy, flow, learner.average, weight, reach)
+        return sum(advantages) / len(advantages) / 2
+
+    def survey(self) -> Survey:
+        board, tree, learner = self.board, self.tree, self.learner
+        flow, scratch = self._new_flow(), self._scratch()[0]
+        average = np.zeros_like(learner.average)
+        normalise(tree, learner.average, learner.strategy, average, scratch)
+        for player in (0, 1):
+            descend(board, tree, player, average, flow, learner.average, float32(0), scratch)
+
+        branches = tree.first_child[1:] > tree.first_child[:-1]
+        branches[: START + 1] = True
+        row = np.cumsum(branches, dtype=np.uint32) - np.uint32(1)
+        faces, hands = board.counts.shape[1:]
+        values = np.empty((row[-1] + 1, hands), float32)
+        leaf_bid, leaf = np.empty(faces, np.uint8), np.empty(faces * WIDTH, float32)
+        first, second = (
+            Response(player, self.last_depth[player], row, values, leaf_bid, leaf, scratch)
+            for player in (0, 1)
+        )
+        respond(board, tree, flow, first)
+        respond(board, tree, flow, second)
+        chances = (1 + np.sum(values[: START + 1] * board.prior, axis=1, dtype=float)) / 2
+        return Survey(average, flow, (first, second), (float(chances[0]), float(chances[1])))
+
+    def grow(self, survey: Survey, caution: tuple[float, float], most_cells: int) -> int:
+        """Add the cells that gain most, and drop those out of use.
+
+        Each player's cells must gain `caution` times the usual. Returns how many iterations to run.
+        """
+        tree, cells = self.tree, self.cells
+        chosen = np.zeros(cells, np.bool_)
+        kinds = np.uint32, np.uint8, np.uint16, float32, float32, np.uint32
+        proposals = Proposals(*(np.empty(2 * cells + 4000, kind) for kind in kinds))
+        newest, scratch = np.zeros(len(tree.bid), np.uint32), self._scratch()
+        whole = np.zeros((2, scratch.shape[1]), np.uint32)
+        worth, end = WORTH * max(survey.gap, 1e-7) / (cells + 1000), 1
+        for response in survey.responses:
+            threshold = float32(worth * caution[response.player])
+            arguments = threshold, chosen, proposals, end, newest, scratch, whole
+            end = propose(self.board, tree, survey.flow, response, *arguments)
+
+        room = min(int(GROWTH * cells) + FIRST_GROWTH, max(0, most_cells - cells) // 2)
+        taken = np.arange(1, end)
+        if len(taken) > room:
+            taken = taken[np.argsort(-proposals.gain[taken], kind="stable")[:room]]
+        keep = chosen | (survey.average > UNUSED) | (self.learner.strategy > 0)
+        decision, bid, hand = (column[taken] for column in proposals[:3])
+        self._reshape(keep, Additions.of(tree, decision, bid, hand))
+
+        pace = len(taken) / cells
+        average = self.learner.average
+        average *= float32(1 - min(FORGETTING, 100 * pace))
+        average[average < TINY] = 0
+        count = FEWEST_ITERATIONS * BRISK / max(pace, 1e-9)
+        return int(min(max(count, FEWEST_ITERATIONS), MOST_ITERATIONS))
+
+    def branch_off(self, board: Board, last_depth: tuple[int, int], twins: list[int]) -> Self:
+        """A warm start on another board. Each twin is a new, lower copy of the first opening."""
+        copy = replace(self, board=board, last_depth=last_depth)
+        for twin in [0, *twins]:
+            copy._reshape(np.ones(copy.cells, np.bool_), Additions.twinning(copy.tree, twin))
+        return copy
+
+    def _reshape(self, keep: NDArray[np.bool_], additions: Additions) -> None:
+        self.tree, source = rebuild(self.tree, keep, additions)
+        self.learner = Learner(*(array.take(source) for array in self.learner))
+        strategy = self.learner.strategy
+        even = np.full_like(strategy, 0.5)  # a new decision has one raise and the challenge
+        normalise(self.tree, strategy, even, strategy, self._scratch()[0])
+
+    def _new_flow(self) -> Flow:
+        nodes, slots = len(self.tree.bid), self.board.counts.shape[1] * WIDTH
+        cells = np.empty(self.cells, float32)
+        return Flow(cells, np.empty(nodes, float32), np.empty((nodes + 1, slots), float32))
+
+    def _scratch(self) -> Floats:
+        faces, hands = self.board.counts.shape[1:]
+        return np.zeros((4, max(hands, faces * WIDTH)), float32)

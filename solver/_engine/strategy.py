@@ -1,0 +1,151 @@
+"""One seat's finished strategy: what is stored, looked up and certified. It needs no numba."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dudo._tables import Doubles, Indices
+from dudo.games._rules import DUDO, DudoError, Round
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a seat denies itself, to keep its tree small. Its opponent is never limited."""
+
+    low: int = 0  # it makes no bid up to this one; as seat 1 it answers all those openings alike
+    cap: int | None = None  # after this many bids of its own, it challenges
+
+    def floor(self, round: Round, seat: int) -> int:
+        """The lowest bid that the seat makes."""
+        return self.low + 1 if seat else next(bid for bid in round.openings if bid > self.low)
+
+    def describe(self, round: Round, seat: int) -> str:
+        floor = f"floor {round.action_names[self.floor(round, seat)]}" if self.low else "no floor"
+        return f"{floor}, {f'cap {self.cap}' if self.cap else 'no cap'}"
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    """A tree of histories, level by level from the empty one, with siblings sorted by action.
+
+    Each of the seat's own actions lists the hands that play it, with a weight. A hand's
+    probabilities are its weights over their sum. With no weights, or off the tree, it challenges.
+    """
+
+    ARRAYS: ClassVar = ("action", "children", "cells", "hand", "weight")
+
+    round: Round
+    seat: int
+    limits: Limits
+    action: NDArray[np.uint8]  # [node]
+    children: NDArray[np.uint8]  # [node]: how many
+    cells: NDArray[np.uint16]  # [node]: how many
+    hand: NDArray[np.uint16]  # [cell], rising within a node
+    weight: Indices  # [cell]
+
+    @classmethod
+    def simplest(cls, round: Round, seat: int) -> Self:
+        """Open with the lowest bid, and challenge everything."""
+        hands = len(round.hands(0)) if seat == 0 else 0
+        nodes = [(0, 1, 0), (round.openings[0], 0, hands)] if hands else [(0, 0, 0)]
+        action, children, cells = np.array(nodes, np.uint16).T
+        arrays = action.astype(np.uint8), children.astype(np.uint8), cells.copy()
+        every = np.arange(hands, dtype=np.uint16)
+        return cls(round, seat, Limits(), *arrays, every, np.ones(hands, np.uint32))
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in ("round", "seat", "limits", *self.ARRAYS)}
+
+    @cached_property
+    def first_child(self) -> Indices:
+        return np.cumsum(np.concatenate([[1], self.children])).astype(np.uint32)
+
+    @cached_property
+    def first_cell(self) -> Indices:
+        return np.cumsum(np.concatenate([[0], self.cells])).astype(np.uint32)
+
+    @property
+    def merged(self) -> int:
+        """Openings up to this one are all looked up as this one."""
+        return self.limits.low if self.seat == 1 else 0
+
+    @cached_property
+    def _index(self) -> tuple[bytes, memoryview, int]:
+        return self.action.tobytes(), self.first_child.data, self.merged
+
+    def find(self, bids: list[int]) -> int | None:
+        """The node of a legal history, or None if it is off the tree."""
+        actions, first_child, merged = self._index
+        node = 0
+        for bid in bids:
+            wanted = merged if node == 0 and bid < merged else bid
+            node = actions.find(wanted, first_child[node], first_child[node + 1])
+            if node < 0:
+                return None
+        return node
+
+    def choices(self, node: int | None) -> dict[int, Doubles]:
+        """Each action that some hand plays at a decision of this seat, with its probabilities."""
+        hands = len(self.round.hands(self.seat))
+        if node is None or not self.children[node]:
+            return {DUDO: np.ones(hands)}
+        first, end = self.first_child[node : node + 2].tolist()
+        actions = self.action[first:end].tolist()
+        skipped = int(actions[0] != DUDO)
+        rows = np.arange(skipped, skipped + len(actions)).repeat(self.cells[first:end])
+        cells = slice(self.first_cell[first], self.first_cell[end])
+        weights = np.zeros((skipped + len(actions), hands))
+        weights[rows, self.hand[cells]] = self.weight[cells]
+        weights[0] += ~weights.any(axis=0)
+        weights /= weights.sum(axis=0)
+        played = dict(zip([DUDO] * skipped + actions, weights, strict=True))
+        if not weights[0].any():
+            del played[DUDO]
+        return played
+
+    def check(self) -> None:
+        """Raise unless this is a complete, legal strategy. The kernels trust it from then on."""
+        nodes, bids = len(self.action), len(self.round.ladder)
+        _require(0 < nodes == len(self.children) == len(self.cells), "node arrays differ in length")
+        _require(int(self.children.sum(dtype=np.int64)) == nodes - 1, "nodes do not form a tree")
+        cells = int(self.cells.sum(dtype=np.int64))
+        _require(cells == len(self.hand) == len(self.weight), "cell arrays differ in length")
+        parent = np.arange(nodes).repeat(self.children)
+        _require(np.all(parent < np.arange(1, nodes)), "nodes do not form a tree")
+
+        action, before = self.action[1:], self.action[parent]
+        raises = (action > before) & (action <= bids) & ((before != DUDO) | (parent == 0))
+        _require(
+            self.action[0] == 0 and np.all(raises | (action == DUDO) & (before != DUDO)),
+            "illegal bid",
+        )
+        _require(np.all((np.diff(parent) > 0) | (action[1:] > action[:-1])), "unsorted actions")
+        openings = self.round.openings
+        _require(set(action[parent == 0].tolist()) <= set(openings), "illegal opening")
+        _require(self.limits.low in (0, *openings), "illegal floor")
+
+        own, first, depth = np.zeros(nodes, np.bool_), 1, 0
+        while first < nodes:
+            end = int(self.first_child[first])
+            own[first:end] = depth % 2 == self.seat
+            first, depth = end, depth + 1
+        _require(np.all((self.cells > 0) == own), "weights are missing or misplaced")
+        _require(np.all(own[1:] | (action != DUDO)), "the opponent's challenge is listed")
+        same_node = np.diff(np.arange(nodes).repeat(self.cells)) == 0
+        _require(np.all(~same_node | (self.hand[1:] > self.hand[:-1])), "unsorted hands")
+        _require(np.all(self.hand < len(self.round.hands(self.seat))), "unknown hand")
+        _require(np.all(self.weight > 0), "zero weight")
+
+        if self.seat == 0:
+            _require(DUDO not in self.choices(0), "a hand has no opening")
+        if self.merged:
+            _require(nodes > 1 and action[0] == self.merged, "merged openings have no answer")
+            _require(DUDO not in self.choices(1), "merged openings are challenged")
+
+
+def _require(holds: bool | np.bool_, fault: str) -> None:
+    if not holds:
+        raise DudoError(f"the strategy is invalid: {fault}")

@@ -1,0 +1,42 @@
+"""The members of the CFR family, as settings of one engine."""
+
+from dataclasses import dataclass
+
+from dudo.games._notation import quoted
+from dudo.games._rules import DudoError
+
+
+@dataclass(frozen=True)
+class UpdateRule:
+    """In the terms of Brown and Sandholm (2019), "Solving imperfect-information games via
+    discounted regret minimization"."""
+
+    name: str
+    alpha: float | None  # positive regrets keep t^alpha / (t^alpha + 1); None keeps them whole
+    keep_negative: float
+    gamma: float  # iteration t counts t^gamma in the average
+    prediction: float = 0  # Farina, Kroer and Sandholm (2021): expect the last regret again
+
+    def keep_positive(self, iteration: int) -> float:
+        return 1 if self.alpha is None else 1 - 1 / (1 + float(iteration**self.alpha))
+
+
+UPDATE_RULES = {
+    rule.name: rule
+    for rule in (
+        UpdateRule("dcfr", alpha=1.5, keep_negative=0.5, gamma=2),
+        UpdateRule("cfr", alpha=None, keep_negative=1, gamma=0),
+        UpdateRule("cfr+", alpha=None, keep_negative=0, gamma=1),
+        UpdateRule("pcfr+", alpha=None, keep_negative=0, gamma=2, prediction=1),
+    )
+}
+DEFAULT_UPDATE = "dcfr"
+
+
+def update_rule(name: str) -> UpdateRule:
+    rule = UPDATE_RULES.get(str(name).strip().lower())
+    if rule is None:
+        raise DudoError(
+            f"no update rule is called {quoted(name)}: choose from {', '.join(UPDATE_RULES)}"
+        )
+    return rule
