@@ -1,0 +1,1 @@
+"""A solved round: its policy, its file, and where files are found."""

@@ -1,0 +1,133 @@
+"""The container of policies and checkpoints: a zip of `.npy` blocks and a JSON manifest.
+
+docs/files.md describes it. Nothing in it is pickled, and no size in it is taken on trust.
+"""
+
+import hashlib
+import io
+import json
+import lzma
+import os
+import secrets
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import DTypeLike, NDArray
+
+from dudo.games._rules import DudoError
+
+VERSION = 1
+MANIFEST, CHECKSUM = "manifest.json", "manifest.sha256"
+MAX_MANIFEST_BYTES = 2**20
+MAX_BYTES = {"policy": 2**30, "checkpoint": 2**34}  # of all blocks, unpacked
+
+# What reading a damaged zip, or a manifest with a missing or mistyped field, can raise.
+_DAMAGE = (zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, OSError, RuntimeError)
+_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+
+
+def check_writable(path: Path) -> None:
+    """Raise now if `path` could not be written later."""
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise DudoError(
+            f"cannot write {path}: it is {'a folder' if path.is_dir() else 'protected'}"
+        )
+    with replacing(path, keep=False):
+        pass
+
+
+@contextmanager
+def replacing(path: Path, keep: bool = True) -> Iterator[io.BufferedWriter]:
+    """Write beside `path`, and take its place only once all is on disk."""
+    draft = path.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if keep:
+            draft.replace(path)
+    except OSError as error:
+        raise DudoError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def write(
+    path: Path, kind: str, fields: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+) -> None:
+    # Checkpoints are mostly float32 noise, which would pack slowly and little.
+    packing = zipfile.ZIP_LZMA if kind == "policy" else zipfile.ZIP_STORED
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        blocks = {}
+        for name, array in arrays.items():
+            block = io.BytesIO()
+            np.save(block, array, allow_pickle=False)
+            blocks[name] = hashlib.sha256(block.getbuffer()).hexdigest()
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), block.getvalue(), packing)
+        manifest = {"format": f"dudo {kind}", "version": VERSION, **fields, "blocks": blocks}
+        text = json.dumps(manifest, allow_nan=False).encode()
+        archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
+        archive.writestr(zipfile.ZipInfo(CHECKSUM), hashlib.sha256(text).hexdigest())
+
+
+class Reader:
+    def __init__(self, archive: zipfile.ZipFile, kind: str) -> None:
+        self._archive = archive
+        if MANIFEST not in archive.namelist():
+            raise DudoError(f"it is not a dudo {kind}")
+        text = self._read(MANIFEST, MAX_MANIFEST_BYTES)
+        self.fields: dict[str, Any] = json.loads(text)
+        if self.fields.get("format") != f"dudo {kind}":
+            raise DudoError(f"it is not a dudo {kind}")
+        if (version := self.fields["version"]) > VERSION:
+            raise DudoError(f"its format, version {version}, is newer than this dudo: upgrade dudo")
+        if self._read(CHECKSUM, 64).decode() != hashlib.sha256(text).hexdigest():
+            raise DudoError("it is damaged: the manifest fails its checksum")
+        self._limit = MAX_BYTES[kind]
+        if sum(entry.file_size for entry in archive.infolist()) > self._limit:
+            raise DudoError(f"it is too large: a {kind} unpacks to {self._limit >> 30} GiB at most")
+
+    def _read(self, name: str, limit: int) -> bytes:
+        size = self._archive.getinfo(name).file_size
+        if size > limit:
+            raise DudoError(f"it is too large: {name} has {size:,} bytes")
+        with self._archive.open(name) as member:
+            # In small pieces, since the zip module unpacks all that it has read, whatever the size.
+            return b"".join(iter(lambda: member.read(1 << 14), b""))
+
+    def array(self, name: str, kind: DTypeLike) -> NDArray[Any]:
+        """A one-dimensional block, which may be stored in a narrower type than `kind`."""
+        data = self._read(f"{name}.npy", self._limit)
+        if hashlib.sha256(data).hexdigest() != self.fields["blocks"][name]:
+            raise DudoError(f"it is damaged: {name} fails its checksum")
+        header = io.BytesIO(data)
+        npy.read_magic(header)
+        (length,), _, stored = npy.read_array_header_1_0(header)
+        return np.frombuffer(data, stored, length, header.tell()).astype(kind, casting="safe")
+
+
+@contextmanager
+def reading(path: Path, kind: str) -> Iterator[Reader]:
+    """Open a file. Whatever goes wrong in the body is reported as a fault of that file."""
+    try:
+        if not path.is_file():
+            raise DudoError("it is not a file" if path.exists() else "there is no such file")
+        with path.open("rb") as file:
+            if file.read(2) != b"PK":
+                raise DudoError(f"it is not a dudo {kind}")
+            with zipfile.ZipFile(file) as archive:
+                yield Reader(archive, kind)
+    except PermissionError as error:
+        raise DudoError(f"cannot read {path}: {error.strerror}") from error
+    except DudoError as error:
+        raise DudoError(f"cannot read {path}: {error}") from error
+    except (*_DAMAGE, *_MALFORMED) as error:
+        raise DudoError(f"cannot read {path}: it is damaged ({type(error).__name__})") from error

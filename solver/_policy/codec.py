@@ -1,0 +1,67 @@
+"""Rounds, stakes and strategies as the fields and blocks of an archive."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dudo._engine.strategy import Limits, Strategy
+from dudo._policy.archive import Reader
+from dudo._tables import Stakes
+from dudo.games._notation import parse_rules
+from dudo.games._rules import DudoError, Round
+
+Blocks = dict[str, NDArray[Any]]
+
+
+def encode_game(round: Round, stakes: Stakes) -> dict[str, Any]:
+    chances = None if stakes == Stakes.alone(round) else stakes.chances
+    return {"rules": round.rules.name, "dice": round.dice, "sides": round.sides, "stakes": chances}
+
+
+def decode_game(fields: dict[str, Any]) -> tuple[Round, Stakes]:
+    opener, responder = fields["dice"]
+    round = Round(parse_rules(fields["rules"]), (int(opener), int(responder)), fields["sides"])
+    if fields["stakes"] is None:
+        return round, Stakes.alone(round)
+    return round, Stakes(tuple(tuple(map(tuple, view)) for view in fields["stakes"]))
+
+
+def encode_limits(limits: Limits) -> dict[str, int | None]:
+    return {"low": limits.low, "cap": limits.cap}
+
+
+def decode_limits(round: Round, fields: dict[str, Any]) -> Limits:
+    low, cap = fields["low"], fields["cap"]
+    if low not in (0, *round.openings[:-1]) or cap not in (None, *range(1, 100)):
+        raise DudoError("it is damaged: a seat's limits are impossible")
+    return Limits(int(low), cap and int(cap))
+
+
+def encode_strategy(strategy: Strategy) -> Blocks:
+    blocks = {name: getattr(strategy, name) for name in Strategy.ARRAYS}
+    # Steps from hand to hand pack better than the hands. Each node starts again from 0.
+    steps = np.diff(strategy.hand, prepend=np.uint16(0))
+    starts = strategy.first_cell[:-1][strategy.cells > 0]
+    steps[starts] = strategy.hand[starts]
+    blocks["hand"] = steps
+    return {
+        f"seat{strategy.seat}/{name}": block.astype(np.min_scalar_type(block.max(initial=0)))
+        for name, block in blocks.items()
+    }
+
+
+def decode_strategy(reader: Reader, round: Round, seat: int) -> Strategy:
+    kinds = np.uint8, np.uint8, np.uint16, np.uint16, np.uint32
+    action, children, cells, steps, weight = (
+        reader.array(f"seat{seat}/{name}", kind)
+        for name, kind in zip(Strategy.ARRAYS, kinds, strict=True)
+    )
+    if cells.sum(dtype=np.int64) != len(steps):
+        raise DudoError("the strategy is invalid: cell arrays differ in length")
+    running = np.cumsum(np.concatenate([np.zeros(1, np.uint16), steps]), dtype=np.uint16)
+    hand = running[1:] - running[np.cumsum(cells, dtype=np.int64) - cells].repeat(cells)
+    limits = decode_limits(round, reader.fields["limits"][seat])
+    strategy = Strategy(round, seat, limits, action, children, cells, hand, weight)
+    strategy.check()
+    return strategy
