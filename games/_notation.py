@@ -63,7 +63,9 @@ def _matchup(text: str) -> re.Match[str] | None:
 def parse_round(matchup: str, rules: str = "perudo", sides: int = 6) -> Round:
     found = _matchup(matchup)
     if not found:
-        raise DudoError(f"{quoted(matchup)} is no matchup: write the opener's dice first, as in 2v1")
+        raise DudoError(
+            f"{quoted(matchup)} is no matchup: write the opener's dice first, as in 2v1"
+        )
     return Round(parse_rules(rules), (int(found[1]), int(found[2])), sides)
 
 

@@ -69,7 +69,6 @@ class Record:
 
     def next_round(self) -> "Record | None":
         """The round after this finished one, unless a player is out."""
-        left, seat = self.round.aftermath(*self._showdown)
-        if 0 in left:
-            return None
-        return Record(self.round.with_dice(left[seat], left[1 - seat]), self.seat(seat))
+        following = self.round.next(*self._showdown)
+        _, seat = self.round.aftermath(*self._showdown)
+        return Record(following, self.seat(seat)) if following else None

@@ -181,5 +181,10 @@ class Round:
         left[loser] = max(0, left[loser] - self.rules.dice_lost(margin))
         return (left[0], left[1]), 1 - loser if self.rules.winner_opens else loser
 
+    def next(self, bidder: int, margin: int) -> "Round | None":
+        """The round after that challenge, unless a player is out."""
+        left, opener = self.aftermath(bidder, margin)
+        return None if 0 in left else self.with_dice(left[opener], left[1 - opener])
+
 
 _shared_round = cache(Round)

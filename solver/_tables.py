@@ -39,6 +39,11 @@ class Stakes:
         if np.any(np.diff(table[:, 0]) < 0) or np.any(np.diff(table[:, 1]) > 0):
             raise DudoError("stakes must never pay a bidder less for a higher count")
 
+    @property
+    def doubt(self) -> float:
+        """The most that the two seats' assumptions differ by."""
+        return float(np.ptp(self.chances, axis=0).max())
+
     @classmethod
     def within(cls, bounds: Callable[[int, int], tuple[float, float]]) -> Self:
         """From `bounds(bidder, margin)`, widened where that is needed to keep them in order."""

@@ -1,0 +1,1 @@
+"""From rounds to the whole match."""

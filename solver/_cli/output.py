@@ -1,0 +1,50 @@
+"""How commands print."""
+
+import json
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import click
+
+
+def note(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def print_json(report: dict[str, Any]) -> None:
+    click.echo(json.dumps(report, allow_nan=False))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for number, header in enumerate(headers):
+        table.add_column(header, justify="right" if number else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    console = Console(markup=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 200
+    console.print(table)
+
+
+def format_bounds(
+    lower: float, upper: float, digits: int | None = None, joint: str = " to "
+) -> str:
+    """Rounded outwards, so that what is printed is still a bound."""
+    digits = digits or min(9, max(4, 2 - math.floor(math.log10(max(upper - lower, 1e-9)))))
+    low, high = math.floor(lower * 10**digits), math.ceil(upper * 10**digits)
+    return f"{low / 10**digits:.{digits}f}{joint}{high / 10**digits:.{digits}f}"
+
+
+def percent(chance: float | None) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    if chance is None:
+        return "–"
+    if 1e-12 < chance < 0.0005 or 0.9995 <= chance < 1 - 1e-12:
+        return "<0.1%" if chance < 0.5 else ">99.9%"
+    return f"{abs(chance):.1%}"

@@ -1,0 +1,68 @@
+"""Live progress, on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from dudo._cli.output import format_bounds, note
+
+if TYPE_CHECKING:
+    from dudo._solving.batch import Report
+    from dudo._solving.run import Progress
+    from dudo.games._rules import Round
+
+
+def announce_compiling() -> None:
+    from dudo._engine.jit import cache_folder
+
+    folder = cache_folder()
+    if folder is None:
+        note("Compiling the kernels. With no writable cache folder, every run must do this.")
+    elif not any(folder.rglob("*.nbc")):
+        note("Compiling the kernels, which takes about 20 seconds, this time only.")
+
+
+def _line(name: object, progress: "Progress") -> str:
+    return (
+        f"{name}  {progress.seconds:6.1f} s  {format_bounds(progress.lower, progress.upper)}"
+        f"  gap {progress.gap:.1e}  {progress.nodes:,} nodes"
+    )
+
+
+@contextmanager
+def batch_progress() -> Iterator["Report"]:
+    """On a terminal, one live line a round. In a log, a line each time that a gap halves."""
+    console = Console(stderr=True)
+    lines: dict[Round, str] = {}
+    logged: dict[Round, float] = {}
+    spinner = Spinner("dots")
+    live = Live(spinner, console=console, transient=True, redirect_stdout=False)
+
+    def report(round: "Round", progress: "Progress", stopped: str | None) -> None:
+        lines[round] = _line(round, progress)
+        if stopped:
+            console.print(
+                f"{lines.pop(round)}  stopped by {stopped}", markup=False, highlight=False
+            )
+        elif not console.is_terminal and progress.gap < logged.get(round, 1) / 2:
+            logged[round] = progress.gap
+            note(lines[round])
+        spinner.update(text=Text("\n  ".join(lines.values())))
+
+    if console.is_terminal:
+        live.start()
+    try:
+        yield report
+    finally:
+        live.stop()
+
+
+@contextmanager
+def round_progress(round: "Round") -> Iterator[Callable[["Progress"], object]]:
+    with batch_progress() as report:
+        yield lambda progress: report(round, progress, None)

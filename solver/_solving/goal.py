@@ -1,0 +1,57 @@
+"""When a solve stops."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Self
+
+import psutil
+
+from dudo.games._rules import DudoError, Round
+
+FINEST_GAP = 1e-7  # float32 regrets get no further
+USUAL_MEMORY = 4e9
+
+
+@dataclass(frozen=True)
+class Goal:
+    gap: float
+    seconds: float | None = None
+    iterations: int | None = None
+    memory: float = USUAL_MEMORY  # bytes
+
+    @classmethod
+    def of(
+        cls,
+        round: Round,
+        gap: float | None = None,
+        seconds: float | None = None,
+        iterations: int | None = None,
+        memory_gb: float | None = None,
+    ) -> Self:
+        """Check a user's limits, and fill in those left out."""
+        for name, amount in ("time", seconds), ("memory", memory_gb):
+            if amount is not None and not (isinstance(amount, Real) and 0 < amount < math.inf):
+                raise DudoError(f"the {name} must be a number above 0, not {amount!r}")
+        if iterations is not None and not (isinstance(iterations, Integral) and iterations >= 1):
+            raise DudoError(f"the iterations must be a whole number from 1, not {iterations!r}")
+        gap = usual_gap(round) if gap is None else gap
+        if not (isinstance(gap, Real) and 0 <= gap < 1):
+            raise DudoError(f"the gap must be a number from 0 to below 1, not {gap!r}")
+        if gap < FINEST_GAP and seconds is None and iterations is None:
+            raise DudoError(
+                f"a gap below {FINEST_GAP:g} may never be reached: limit the time or the iterations"
+            )
+        usual_memory = min(USUAL_MEMORY, psutil.virtual_memory().total / 2)
+        return cls(float(gap), seconds, iterations, memory_gb * 1e9 if memory_gb else usual_memory)
+
+    def seconds_left(self, spent: float) -> float:
+        return (self.seconds or math.inf) - spent
+
+
+def usual_gap(round: Round) -> float:
+    """A gap that takes a few minutes at most. A round's cost follows the length of its ladder."""
+    for bids, gap in (12, 1e-6), (24, 1e-4), (36, 2e-3), (48, 5e-3), (60, 1e-2):
+        if len(round.ladder) <= bids:
+            return gap
+    return 5e-2
