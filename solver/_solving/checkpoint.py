@@ -17,7 +17,7 @@ from dudo._tables import Stakes
 from dudo.games._rules import DudoError, Round
 
 FEWEST_SECONDS = 2
-_COUNTERS = {"cap_first": bool, "iterations": int, "work": int, "full": bool}
+_COUNTERS = {"cap_first": bool, "thoroughness": int, "iterations": int, "work": int, "full": bool}
 
 
 def beside(policy: Path) -> Path:

@@ -55,18 +55,11 @@ def _lows(round: Round) -> list[int]:
 
 
 def limited_board(round: Round, stakes: Stakes, seat: int, limits: Limits) -> Board:
-    """The seat bids only above `limits.low`.
-
-    Against seat 1, that bid stands for all the openings up to it. It is made always true, so the
-    seat learns never to challenge it.
-    """
+    """Only the opening needs a floor, since every later bid is higher."""
     tables = tables_of(round, stakes, seat)
-    next_bid, payoff = tables.next_bid.copy(), tables.payoff.copy()
     if limits.low:
-        next_bid[0] = np.where(next_bid[0], next_bid[limits.low - seat], 0)
-        if seat == 1:
-            payoff[0, limits.low] = 1
-    return Board.of(tables._replace(next_bid=next_bid, payoff=payoff))
+        tables = (tables.with_pass if seat else tables.with_floor)(0, limits.low)
+    return Board.of(tables)
 
 
 def last_depths(seat: int, limits: Limits) -> tuple[int, int]:

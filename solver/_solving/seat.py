@@ -15,11 +15,10 @@ from dudo._tables import Floats, Stakes
 from dudo.games._rules import Round
 
 CAUTION = 5  # the seat's own new bids look better than they are: the reply is still a blind dudo
-TRIAL_STEPS = 36  # steps before a stage's value is trusted
+TRIAL_STEPS, AT_GAP = 36, 4e-3  # steps before a stage's value is trusted; more at smaller gaps
 WORTHWHILE = 0.2  # looser limits are kept if they win back this much of what limits cost
 PATIENCE = 0.5  # a trial waits until the search lacks less than this much of that cost
 FINENESS = 30  # rounding steps, times the gap
-STEP_OVERHEAD, SURVEY_COST = 20_000, 6  # work is counted in cells times iterations
 
 
 class Order(NamedTuple):
@@ -58,6 +57,7 @@ class SeatJob:
     fallback: Stage | None = None  # while looser limits are on trial, the stage to return to
     tried: dict[Limits, float] = field(default_factory=dict)  # the value of each rejected trial
     cap_first: bool = True
+    thoroughness: int = 1
     iterations: int = 0
     work: int = 0
     full: bool = False  # the tree has reached the memory limit
@@ -82,7 +82,11 @@ class SeatJob:
 
     @property
     def step_work(self) -> int:
-        return STEP_OVERHEAD + 2 * SURVEY_COST * self.stage.search.cells
+        return self.stage.search.work(iterations=6)
+
+    @property
+    def _may_loosen(self) -> bool:
+        return self.stage.limits != Limits() and not self.full
 
     def recertify(self) -> None:
         self.guarantee = guarantee(self.best, self.stakes)
@@ -122,14 +126,15 @@ class SeatJob:
         openers_chance = stage.search.iterate(count, interrupted)
         value = 1 - openers_chance if self.seat else openers_chance
         stage.steps += 1
-        stage.value += (value - stage.value) * max(0.15, 1 / stage.steps)
+        stage.value += (value - stage.value) * min(1, 6 / stage.steps)
         done = stage.search.iterations - before
         self.iterations += done
-        self.work += STEP_OVERHEAD + (done + SURVEY_COST) * stage.search.cells
+        self.work += stage.search.work(done)
 
     def _review_limits(self, order: Order, secured: float) -> None:
         """Loosen on trial once the limits cost more than the search still lacks within them."""
-        if self.stage.steps < TRIAL_STEPS:
+        precision = max(1, AT_GAP / max(order.gap, 1e-9)) ** 0.4
+        if self.stage.steps < TRIAL_STEPS * precision * self.thoroughness:
             return
         cost = min(1 - self.value - order.rival_value, order.gap)  # of both seats' limits together
         needed = self.value + WORTHWHILE * max(cost, order.gap / 4)
@@ -141,11 +146,14 @@ class SeatJob:
                 self.stage = self.fallback
                 self.stage.steps = 0
             self.fallback = None
-        elif self.value - secured < PATIENCE * cost and cost > order.gap / 4 and not self.full:
+        elif self.value - secured < PATIENCE * cost and cost > order.gap / 4 and self._may_loosen:
             for limits in looser_limits(self.best.round, self.stage.limits, self.cap_first):
                 if self.tried.get(limits, 1) > needed:
                     self._begin_trial(limits, order.memory)
-                    break
+                    return
+            # If the fault is this seat's, a trial was judged too early. Try all again, for longer.
+            self.tried.clear()
+            self.thoroughness *= 2
 
     def _begin_trial(self, limits: Limits, memory: int) -> None:
         round, old = self.best.round, self.stage
