@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from numbers import Integral
 
 from dudo.games._rules import DUDO, RULES, Bid, DudoError, Hand, Round, Rules, WildBids
@@ -52,6 +52,14 @@ def parse_rules(name: str) -> Rules:
     return RULES[key]
 
 
+def check_variant(round: Round, rules: str | None, sides: int | None) -> None:
+    """Raise if rules or sides were asked for that this round does not have."""
+    if sides not in (None, round.sides) or (
+        rules is not None and parse_rules(rules) != round.rules
+    ):
+        raise DudoError(f"that is {round.title}, not the rules or sides asked for: leave them out")
+
+
 def is_matchup(text: str) -> bool:
     return _matchup(text) is not None
 
@@ -83,6 +91,14 @@ def parse_hand(dice: Dice, sides: int) -> Hand:
     return tuple(sorted(map(int, faces)))
 
 
+def parse_seat_hand(round: Round, seat: int, dice: Dice) -> Hand:
+    hand = parse_hand(dice, round.sides)
+    if len(hand) != round.dice[seat]:
+        who = "responder" if seat else "opener"
+        raise DudoError(f"the {who} in {round} has {count_dice(round.dice[seat])}, not {len(hand)}")
+    return hand
+
+
 def parse_moves(moves: Bids) -> list[Bid | None]:
     """The bids in a text or a list of texts, with None for a challenge."""
     if not isinstance(moves, str):
@@ -112,14 +128,22 @@ def parse_bid(text: str) -> Bid:
     return moves[0]
 
 
-def parse_actions(round: Round, moves: Bids, after: Sequence[int] = ()) -> list[int]:
-    """The actions of legal moves that follow the actions `after`. The last may be a challenge."""
-    actions = list(after)
+def parse_action(round: Round, text: str, last: int) -> int:
+    """One legal move after the bid `last`."""
+    moves = parse_moves([text])
+    if len(moves) != 1:
+        raise DudoError(f"{quoted(text)} is not one move: give a bid such as 3x4, or dudo")
+    return legal_action(round, last, moves[0])
+
+
+def parse_actions(round: Round, moves: Bids) -> list[int]:
+    """The actions of a legal bidding, which may end in a challenge."""
+    actions: list[int] = []
     for move in parse_moves(moves):
-        if actions and actions[-1] == DUDO:
+        if actions[-1:] == [DUDO]:
             raise DudoError(f"{move or 'dudo'} cannot follow dudo, which ends the round")
         actions.append(legal_action(round, actions[-1] if actions else 0, move))
-    return actions[len(after) :]
+    return actions
 
 
 def parse_bids(round: Round, bids: Bids) -> list[int]:
@@ -140,7 +164,7 @@ def legal_action(round: Round, last: int, move: Bid | None) -> int:
         raise DudoError(f"{move} is no bid: the faces are 1 to {round.sides}")
     if not 1 <= move.quantity <= sum(round.dice):
         raise DudoError(f"{move} is no bid: the quantities are 1 to {sum(round.dice)} in {round}")
-    faces = f"{_NUMBERS.split()[move.face]}{'es' if move.face == 6 else 's'}"
+    faces = face_name(move.face)
     if move.face == round.wild_face and round.rules.wild_bids is WildBids.NEVER:
         raise DudoError(f"{move} is no bid: {faces} are wild, and never bid in {round.rules.name}")
     action, legal = round.action_ids[str(move)], round.legal_actions(last)
@@ -155,3 +179,11 @@ def legal_action(round: Round, last: int, move: Bid | None) -> int:
 
 def format_hand(hand: Hand) -> str:
     return ",".join(map(str, hand))
+
+
+def count_dice(number: int) -> str:
+    return "1 die" if number == 1 else f"{number} dice"
+
+
+def face_name(face: int) -> str:
+    return f"{_NUMBERS.split()[face]}{'es' if face == 6 else 's'}"

@@ -1,6 +1,7 @@
 """The rules of every variant, written once, as data and pure functions."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
@@ -54,6 +55,9 @@ class Rules:
     margin_stakes: bool = False
     winner_opens: bool = False
 
+    def wild_face(self, sides: int) -> int | None:
+        return {Wild.NONE: None, Wild.ONES: 1, Wild.HIGHEST: sides}[self.wild]
+
     def dice_lost(self, margin: int) -> int:
         """What the loser pays when the count exceeds the bid by `margin`, which may be negative."""
         return max(1, abs(margin)) if self.margin_stakes else 1
@@ -69,6 +73,15 @@ RULES = {
         Rules("bluff", Wild.HIGHEST, WildBids.BEFORE_DOUBLE, margin_stakes=True, winner_opens=True),
     )
 }
+
+
+def check_sides(sides: int) -> None:
+    if not isinstance(sides, int) or not MIN_SIDES <= sides <= MAX_SIDES:
+        raise DudoError(f"dice have {MIN_SIDES} to {MAX_SIDES} sides, not {sides!r}")
+
+
+def count_face(dice: Iterable[int], face: int, wild_face: int | None) -> int:
+    return sum(die in (face, wild_face) for die in dice)
 
 
 @cache
@@ -98,8 +111,7 @@ class Round:
     def __post_init__(self) -> None:
         if not all(1 <= dice <= MAX_DICE for dice in self.dice):
             raise DudoError(f"{self} is no round: each player has 1 to {MAX_DICE} dice")
-        if self.sides not in range(MIN_SIDES, MAX_SIDES + 1) or not isinstance(self.sides, int):
-            raise DudoError(f"dice have {MIN_SIDES} to {MAX_SIDES} sides, not {self.sides!r}")
+        check_sides(self.sides)
 
     def __str__(self) -> str:
         return f"{self.dice[0]}v{self.dice[1]}"
@@ -120,7 +132,7 @@ class Round:
 
     @cached_property
     def wild_face(self) -> int | None:
-        return {Wild.NONE: None, Wild.ONES: 1, Wild.HIGHEST: self.sides}[self.rules.wild]
+        return self.rules.wild_face(self.sides)
 
     @cached_property
     def ladder(self) -> tuple[Bid, ...]:
@@ -168,7 +180,7 @@ class Round:
 
     def count(self, dice: Hand, face: int) -> int:
         """How many of these dice count as `face`."""
-        return sum(die in (face, self.wild_face) for die in dice)
+        return count_face(dice, face, self.wild_face)
 
     def loser(self, bidder: int, margin: int) -> int:
         """Who loses a challenge when the count exceeds the bid by `margin`."""

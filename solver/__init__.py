@@ -4,6 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dudo._advice.advise import Advice as Advice
+    from dudo._advice.advise import advise as advise
+    from dudo._advice.counter import BestResponse as BestResponse
+    from dudo._advice.counter import best_response as best_response
+    from dudo._match.table import match as match
+    from dudo._play.bot import Bot as Bot
+    from dudo._play.review import review as review
     from dudo._policy.policy import Policy as Policy
     from dudo._policy.store import load as load
     from dudo._solving.run import Progress as Progress
@@ -12,10 +19,17 @@ if TYPE_CHECKING:
 
 # Each name is imported at its first use, since numba alone takes a second.
 _HOMES = {
+    "Advice": "_advice.advise",
+    "BestResponse": "_advice.counter",
+    "Bot": "_play.bot",
     "DudoError": "games._rules",
     "Policy": "_policy.policy",
     "Progress": "_solving.run",
+    "advise": "_advice.advise",
+    "best_response": "_advice.counter",
     "load": "_policy.store",
+    "match": "_match.table",
+    "review": "_play.review",
     "solve": "_solving.solve",
 }
 _MODULES = ("games", "odds", "plots")

@@ -71,6 +71,31 @@ class Tables(NamedTuple):
     prior: Doubles  # [seat, hand], 0 for padding
     payoff: Doubles  # [seat, bid, count]: to that seat, from -1 to 1, if its bid is challenged
 
+    def with_floor(self, last: int, low: int) -> "Tables":
+        """After `last`, only bids above `low` may be made."""
+        next_bid = self.next_bid.copy()
+        next_bid[last] = np.where(next_bid[last], next_bid[low], 0)
+        return self._replace(next_bid=next_bid)
+
+    def with_pass(self, last: int, low: int) -> "Tables":
+        """After `last`, seat 0's bid `low` stands for all its bids up to that one.
+
+        It is made always true, so that seat 1 learns never to challenge it.
+        """
+        payoff = self.payoff.copy()
+        payoff[0, low] = 1
+        return self.with_floor(last, low - 1)._replace(payoff=payoff)
+
+    def showdown(self, seat: int, bidder: int, bid: int, others: Doubles) -> Doubles:
+        """The payoff to each of `seat`'s hands if `bid` is challenged.
+
+        It is summed over the other seat's hands, with the weights `others`.
+        """
+        own, other = self.counts[seat, self.face[bid]], self.counts[1 - seat, self.face[bid]]
+        mass = np.bincount(other[: len(others)], others, MAX_DICE + 1)
+        by_count: Doubles = np.correlate(self.payoff[bidder, bid], mass)
+        return by_count[own] if seat == bidder else -by_count[own]
+
 
 @lru_cache(maxsize=128)
 def tables_of(round: Round, stakes: Stakes | None = None, seat: int = 0) -> Tables:

@@ -1,0 +1,1 @@
+"""What to do in a position, and how to beat a given strategy."""

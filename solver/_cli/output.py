@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -16,12 +17,21 @@ def print_json(report: dict[str, Any]) -> None:
     click.echo(json.dumps(report, allow_nan=False))
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def report_saved(path: Path, as_json: bool) -> None:
+    if as_json:
+        print_json({"path": str(path)})
+    else:
+        click.echo(f"Saved to {path}")
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], tight: bool = False) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
 
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table = Table(
+        box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 0 if tight else 1)
+    )
     for number, header in enumerate(headers):
         table.add_column(header, justify="right" if number else "left", overflow="fold")
     for row in rows:

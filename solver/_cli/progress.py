@@ -46,9 +46,7 @@ def batch_progress() -> Iterator["Report"]:
     def report(round: "Round", progress: "Progress", stopped: str | None) -> None:
         lines[round] = _line(round, progress)
         if stopped:
-            console.print(
-                f"{lines.pop(round)}  stopped by {stopped}", markup=False, highlight=False
-            )
+            console.out(f"{lines.pop(round)}  stopped by {stopped}", highlight=False)
         elif not console.is_terminal and progress.gap < logged.get(round, 1) / 2:
             logged[round] = progress.gap
             note(lines[round])

@@ -25,6 +25,7 @@ UNUSED = 1e-5  # a cell is dropped below this average probability
 FORGETTING = 0.15  # the most that the average forgets in a step, while the tree grows fast
 BRISK = 0.02  # at this share of new cells and above, a step has the fewest iterations
 FEWEST_ITERATIONS, MOST_ITERATIONS = 4, 32
+STEP_OVERHEAD, SURVEY_COST = 20_000, 6
 
 
 class Survey(NamedTuple):
@@ -66,6 +67,10 @@ class Search:
         return (
             90 * self.cells + (60 + 4 * WIDTH * faces) * len(self.tree.bid) + 4 * hands * branches
         )
+
+    def work(self, iterations: int) -> int:
+        """The cost of a step with that many iterations, in cells times iterations."""
+        return STEP_OVERHEAD + (iterations + SURVEY_COST) * self.cells
 
     def iterate(self, count: int, interrupted: Callable[[], bool] = bool) -> float:
         """Update each player `count` times, or at least once if interrupted.

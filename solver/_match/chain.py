@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dudo._policy.policy import Summary
 from dudo._tables import MARGINS, Stakes
-from dudo.games._rules import MAX_DICE, Round
+from dudo.games._rules import Round
 
 Bounds = tuple[float, float]
 
@@ -32,11 +32,6 @@ def rounds_from(start: Round) -> list[Round]:
         frontier += (new := [each for each in following - found if each])
         found.update(new)
     return sorted(found, key=lambda round: (sum(round.dice), round.dice))
-
-
-def every_round(like: Round) -> list[Round]:
-    """The rounds of a whole match, by the rules and sides of `like`."""
-    return rounds_from(like.with_dice(MAX_DICE, MAX_DICE))
 
 
 def after(round: Round, bidder: int, margin: int, known: Mapping[Round, Start]) -> Bounds:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from dudo._engine.updates import DEFAULT_UPDATE, update_rule
+from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, UpdateRule
 from dudo._match.chain import Start, rounds_from, stakes_in_match, start_of
 from dudo._policy import store
 from dudo._policy.policy import read_summary
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from dudo._solving.batch import Report
 
 Table = dict[Round, Start]
+Finder = Callable[[Round], Path | None]
 
 
 def match(
@@ -26,50 +27,49 @@ def match(
 ) -> dict[str, Start]:
     """Bounds for every round that a match from `start` can reach, by matchup.
 
-    Rounds that are missing, or too rough for `gap`, are solved and kept in the data folder.
+    Rounds that are missing, or too rough to give `start` that `gap`, are solved and kept in the
+    data folder.
     """
     table = match_table(parse_round(start, rules, sides), gap)
     return {str(round): bounds for round, bounds in table.items()}
 
 
 def match_table(start: Round, gap: float | None, report: "Report | None" = None) -> Table:
-    """With a `gap`, every start in the table is that tight, as far as memory allows."""
     rounds = rounds_from(start)
-    if gap is not None:
-        Goal.of(start, gap)
-    table = _stored_table(rounds)
-    scale = 1.0
-    while table is None or (gap and max(each.gap for each in table.values()) > gap):
-        if gap and scale * gap < FINEST_GAP:
+    goals, table = goals_for(rounds, gap), _stored_table(rounds)
+    while table is None or (gap and table[start].gap > gap):
+        if goals[start].gap < FINEST_GAP:
             raise DudoError(f"the match cannot be bounded to {gap:g}: ask for a wider gap")
-        goals = {round: Goal.of(round, _round_gap(round, start, gap, scale)) for round in rounds}
+        if gap is None:  # solve only what is missing
+            goals = {r: replace(goal, gap=1) if _stored(r) else goal for r, goal in goals.items()}
         with threads() as workers:
-            table = solve_match(goals, store.data_folder(), _best_stored, workers, report)
-        scale /= 2
+            table = solve_match(goals, store.data_folder(), workers, report, find=_stored)
+        goals = {round: replace(goal, gap=0.7 * goal.gap) for round, goal in goals.items()}
     return table
 
 
-def _round_gap(round: Round, start: Round, gap: float | None, scale: float) -> float:
-    if gap is None:
-        path = _best_stored(round)
-        return max(read_summary(path).gap, usual_gap(round)) if path else usual_gap(round)
-    return cumulative_gap(round, start, gap * scale)
+def goals_for(
+    rounds: Sequence[Round], gap: float | None = None, **limits: Any
+) -> dict[Round, Goal]:
+    """A goal for each round. Where stakes carry the gaps of smaller rounds, those must be finer."""
+    goals, most_dice = {}, sum(rounds[-1].dice)
+    for round in rounds:
+        goal = Goal.of(round, gap, **limits)
+        if gap and round.rules.margin_stakes:
+            finer = max(gap * 0.5 ** (most_dice - sum(round.dice)), min(gap, usual_gap(round)))
+            goal = replace(goal, gap=finer)
+        goals[round] = goal
+    return goals
 
 
-def cumulative_gap(round: Round, start: Round, gap: float) -> float:
-    """Where stakes carry the gaps of smaller rounds, each die fewer must halve the gap."""
-    smaller_by = sum(start.dice) - sum(round.dice) if round.rules.margin_stakes else 0
-    return max(gap * 0.5**smaller_by, FINEST_GAP)
-
-
-def _best_stored(round: Round) -> Path | None:
+def _stored(round: Round) -> Path | None:
     return store.find(round, for_match=True)
 
 
 def _stored_table(rounds: Sequence[Round]) -> Table | None:
     table: Table = {}
     for round in rounds:
-        if not (path := _best_stored(round)):
+        if not (path := _stored(round)):
             return None
         table[round] = start_of(read_summary(path), table)
     return table
@@ -78,12 +78,12 @@ def _stored_table(rounds: Sequence[Round]) -> Table | None:
 def solve_match(
     goals: dict[Round, Goal],
     folder: Path,
-    find: Callable[[Round], Path | None],
     workers: Workers,
     report: "Report | None" = None,
-    update: str = DEFAULT_UPDATE,
+    rule: UpdateRule = UPDATE_RULES[DEFAULT_UPDATE],
+    find: Finder = lambda _: None,
 ) -> Table:
-    """Solve into `folder` each round for which `find` has no policy that meets its goal.
+    """Solve into `folder` each round, unless `find` has a policy for it that meets its goal.
 
     `goals` has the fewest dice first. Rounds whose stakes depend on smaller ones wait for them.
     """
@@ -92,15 +92,14 @@ def solve_match(
     store.make_folder(folder)
     table: Table = {}
     for _, group in groupby(goals, lambda round: round.rules.margin_stakes and sum(round.dice)):
-        rounds, tasks = list(group), []
-        for round in rounds:
-            if not (path := find(round)) or read_summary(path).gap > goals[round].gap:
+        paths, tasks = {round: folder / store.file_name(round, True) for round in group}, []
+        for round, path in paths.items():
+            if not (found := find(round)) or read_summary(found).gap > goals[round].gap:
                 stakes = stakes_in_match(round, table)
                 # The gaps that the stakes carry cannot be closed here.
                 goal = replace(goals[round], gap=max(goals[round].gap, 1.25 * stakes.doubt))
-                tasks.append(Task(round, stakes, goal, folder / store.file_name(round, True)))
-        solve_tasks(tasks, update_rule(update), workers, report)
-        for round in rounds:
-            path = find(round) or folder / store.file_name(round, True)
-            table[round] = start_of(read_summary(path), table)
+                tasks.append(Task(round, stakes, goal, path))
+        solve_tasks(tasks, rule, workers, report)
+        for round, path in paths.items():
+            table[round] = start_of(read_summary(find(round) or path), table)
     return table

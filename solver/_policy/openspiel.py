@@ -31,6 +31,26 @@ def round_of(game: Any) -> Round:
     return Round(RULES["openspiel"], (opener, responder), given["dice_sides"])
 
 
+def view_of(state: Any, round: Round) -> tuple[Hand, list[int]]:
+    """The mover's own hand and the bids, from a state of either game."""
+    if isinstance(state, DudoState):
+        record = state._record
+        if record.round != round:
+            raise DudoError(f"the policy is for {round.title}, not {record.round.title}")
+        return record.hands[len(record.actions) % 2], list(record.actions)
+    history, (opener, responder) = state.history(), round.dice  # liars_dice rolls die by die
+    rolls = history[:opener], history[opener : opener + responder]
+    hand = tuple(sorted(roll + 1 for roll in rolls[state.current_player()]))
+    return hand, [action + 1 for action in history[opener + responder :]]
+
+
+def action_of(state: Any, round: Round, action: int) -> int:
+    """The number that the state's game has for one of `round`'s actions."""
+    if isinstance(state, DudoState):
+        return state._first_round.action_ids[round.action_names[action]]
+    return len(round.ladder) if action == DUDO else action - 1
+
+
 class OpenSpielPolicy(openspiel_policy.Policy):  # type: ignore[misc]
     def __init__(self, policy: "Policy") -> None:
         super().__init__(policy._game or game_of(policy._round), [0, 1])
@@ -38,23 +58,11 @@ class OpenSpielPolicy(openspiel_policy.Policy):  # type: ignore[misc]
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
         round = self._policy._round
-        hand, bids = self._view(state)
-        number = hand_numbers(len(hand), round.sides)[hand]
-        chances = dict.fromkeys(round.legal_actions(bids[-1] if bids else 0), 0.0)
-        chances |= {a: float(row[number]) for a, row in self._policy._choices(bids).items()}
-        if isinstance(state, DudoState):
-            return chances
-        return {len(round.ladder) if a == DUDO else a - 1: p for a, p in chances.items()}
-
-    def _view(self, state: Any) -> tuple[Hand, list[int]]:
-        """The mover's hand and the bids, from either game."""
-        if isinstance(state, DudoState):
-            record = state._record
-            if record.round != self._policy._round:
-                raise DudoError(f"this policy is for {self._policy._round.title}, not this state")
-            return record.hands[len(record.actions) % 2], list(record.actions)
-        # The built-in game rolls die by die, numbers its bids from 0, and has the challenge last.
-        history, (opener, responder) = state.history(), self._policy._round.dice
-        rolls = history[:opener], history[opener : opener + responder]
-        hand = tuple(sorted(roll + 1 for roll in rolls[state.current_player()]))
-        return hand, [action + 1 for action in history[opener + responder :]]
+        hand, bids = view_of(state, round)
+        number, choices = hand_numbers(len(hand), round.sides)[hand], self._policy._choices(bids)
+        return {
+            action_of(state, round, action): float(
+                choices[action][number] if action in choices else 0
+            )
+            for action in round.legal_actions(bids[-1] if bids else 0)
+        }

@@ -13,10 +13,6 @@ from dudo.games._rules import DudoError, Round
 SHIPPED = Path(dudo.results.__file__).parent / "policies"
 
 
-class MissingPolicyError(DudoError):
-    """No stored policy covers a round."""
-
-
 def data_folder() -> Path:
     return Path(os.environ.get("DUDO_HOME") or platformdirs.user_data_dir("dudo"))
 
@@ -46,16 +42,18 @@ def find(round: Round, for_match: bool = False) -> Path | None:
     return min(gaps, key=gaps.__getitem__, default=None)
 
 
+def require(round: Round, for_match: bool = False, remedy: str | None = None) -> Path:
+    """Like `find`, but with no policy it raises, and names the command that would make one."""
+    if path := find(round, for_match):
+        return path
+    command = remedy or f"{'match' if for_match else 'solve'} {round}"
+    command += "" if round.rules.name == "perudo" else f" --rules {round.rules.name}"
+    command += "" if round.sides == 6 else f" --sides {round.sides}"
+    raise DudoError(f"{round.title} is not solved yet: run dudo {command}")
+
+
 def stored(round: Round, for_match: bool = False) -> Policy:
-    path = find(round, for_match)
-    if path is None:
-        command = "match" if for_match and round.rules.margin_stakes else "solve"
-        options = "" if round.rules.name == "perudo" else f" --rules {round.rules.name}"
-        options += "" if round.sides == 6 else f" --sides {round.sides}"
-        raise MissingPolicyError(
-            f"{round.title} is not solved yet: run dudo {command} {round}{options}"
-        )
-    return Policy._open(path)
+    return Policy._open(require(round, for_match))
 
 
 def load(source: str | os.PathLike[str], *, rules: str = "perudo", sides: int = 6) -> Policy:

@@ -1,0 +1,1 @@
+"""The average rule, held against the odds and against the equilibria."""

@@ -68,8 +68,8 @@ def save(run: Run, path: Path) -> None:
 
 
 def _encode_stage(stage: Stage) -> dict[str, Any]:
-    counters = {"value": stage.value, "steps": stage.steps, "iterations": stage.search.iterations}
-    return codec.encode_limits(stage.limits) | counters
+    counters = {"value": stage.value, "steps": stage.steps, "reviewed": stage.reviewed}
+    return codec.encode_limits(stage.limits) | counters | {"iterations": stage.search.iterations}
 
 
 def restore(path: Path) -> Run:
@@ -98,7 +98,8 @@ def _restore_job(
         search = Search(
             board, rule, tree, learner, last_depths(seat, limits), int(stage["iterations"])
         )
-        stages.append(Stage(limits, search, float(stage["value"]), int(stage["steps"])))
+        reviewed = int(stage["reviewed"][0]), float(stage["reviewed"][1])
+        stages.append(Stage(limits, search, float(stage["value"]), int(stage["steps"]), reviewed))
     job = SeatJob(
         stakes,
         stages[0],

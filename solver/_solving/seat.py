@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple, Self
 
 from dudo._engine.certificate import guarantee
@@ -15,8 +16,10 @@ from dudo._tables import Floats, Stakes
 from dudo.games._rules import Round
 
 CAUTION = 5  # the seat's own new bids look better than they are: the reply is still a blind dudo
-TRIAL_STEPS, AT_GAP = 36, 4e-3  # steps before a stage's value is trusted; more at smaller gaps
+REVIEW_STEPS, AT_GAP = 24, 4e-3  # steps before a stage's value is trusted; more at smaller gaps
 WORTHWHILE = 0.2  # looser limits are kept if they win back this much of what limits cost
+HOPE = 2  # a trial may yet rise this many times as much as since its last review
+FIRST_WAYS = 4  # the boldest ways to loosen wait until these have all failed
 PATIENCE = 0.5  # a trial waits until the search lacks less than this much of that cost
 FINENESS = 30  # rounding steps, times the gap
 
@@ -39,6 +42,7 @@ class Stage:
     search: Search
     value: float = 0  # the seat's recent chance: it settles long before the guarantee does
     steps: int = 0
+    reviewed: tuple[int, float] = (0, 0)  # on trial, the steps and the value at the last review
 
 
 class _Candidate(NamedTuple):
@@ -133,27 +137,38 @@ class SeatJob:
 
     def _review_limits(self, order: Order, secured: float) -> None:
         """Loosen on trial once the limits cost more than the search still lacks within them."""
-        precision = max(1, AT_GAP / max(order.gap, 1e-9)) ** 0.4
-        if self.stage.steps < TRIAL_STEPS * precision * self.thoroughness:
+        stage = self.stage
+        precision = max(1, AT_GAP / max(order.gap, 1e-9)) ** 0.3
+        if stage.steps < REVIEW_STEPS * precision * self.thoroughness:
             return
         cost = min(1 - self.value - order.rival_value, order.gap)  # of both seats' limits together
         needed = self.value + WORTHWHILE * max(cost, order.gap / 4)
         if self.fallback:
-            if self.stage.value > needed:
-                self.cap_first = self.stage.limits.cap == self.fallback.limits.cap
-            else:
-                self.tried[self.stage.limits] = self.stage.value
-                self.stage = self.fallback
-                self.stage.steps = 0
-            self.fallback = None
+            self._judge_trial(self.fallback, needed)
         elif self.value - secured < PATIENCE * cost and cost > order.gap / 4 and self._may_loosen:
-            for limits in looser_limits(self.best.round, self.stage.limits, self.cap_first):
+            ways = looser_limits(self.best.round, stage.limits, self.cap_first)
+            for limits in islice(ways, FIRST_WAYS + self.thoroughness - 1):
                 if self.tried.get(limits, 1) > needed:
                     self._begin_trial(limits, order.memory)
                     return
             # If the fault is this seat's, a trial was judged too early. Try all again, for longer.
             self.tried.clear()
             self.thoroughness *= 2
+
+    def _judge_trial(self, fallback: Stage, needed: float) -> None:
+        """Judge each time that the trial is half as old again. It goes on while it rises fast."""
+        trial = self.stage
+        steps, earlier = trial.reviewed
+        if trial.steps < 1.5 * steps:
+            return
+        trial.reviewed = trial.steps, trial.value
+        if steps and trial.value > needed:
+            self.cap_first = trial.limits.cap == fallback.limits.cap
+            self.fallback = None
+        elif steps and trial.value + HOPE * (trial.value - earlier) < needed:
+            self.tried[trial.limits] = trial.value
+            self.stage, self.fallback = fallback, None
+            fallback.steps //= 2
 
     def _begin_trial(self, limits: Limits, memory: int) -> None:
         round, old = self.best.round, self.stage

@@ -19,7 +19,7 @@ from dudo._solving.checkpoint import Saver, resume_or_start
 from dudo._solving.goal import Goal
 from dudo._solving.run import Progress, Run
 from dudo._tables import Stakes
-from dudo.games._notation import parse_round, parse_rules
+from dudo.games._notation import check_variant, parse_round
 from dudo.games._rules import RULES, DudoError, Round
 
 THREADS_PAY = 2000  # with fewer cells, the seats would only fight over Python's lock
@@ -53,8 +53,7 @@ def solve(
         )
     else:
         round = round_of(game)
-        if sides not in (None, round.sides) or (rules and parse_rules(rules) != round.rules):
-            raise DudoError(f"the game is {round.title}: leave out rules and sides")
+        check_variant(round, rules, sides)
     goal = Goal.of(round, gap, seconds, iterations, memory_gb)
     path = None if checkpoint is None else Path(checkpoint)
     if path:

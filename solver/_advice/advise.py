@@ -1,0 +1,88 @@
+"""Advice for one hand in any legal position."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dudo._advice.position import Position
+from dudo._advice.resolve import resolve
+from dudo._advice.values import stored_wins
+from dudo._policy.policy import Policy
+from dudo._tables import Doubles
+from dudo.games._notation import Bids, Dice, parse_bids, parse_seat_hand
+from dudo.games._rules import DUDO, hand_numbers
+
+SUSPICIOUS = 0.01  # a blindly answered raise that beats the strategy's own by this is re-solved
+NOISE = 0.002  # a re-solve's smaller probabilities are left over from its early iterations
+
+Source = Literal["certified", "resolved"]
+
+
+@dataclass(frozen=True)
+class Option:
+    action: str
+    probability: float
+    win: float
+    """The chance of winning by taking this action, and playing best from then on."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    actions: tuple[Option, ...]
+    """Every legal action: the likeliest first, and then the most promising."""
+    source: Source
+    last_bid_true: float | None
+    """The chance that the last bid is true, given this hand and the bidding."""
+
+
+def advise(policy: Policy, hand: Dice, bids: Bids = ()) -> Advice:
+    """Advise the player to move after `bids`, who holds `hand`."""
+    round = policy._round
+    position = Position(policy, tuple(parse_bids(round, bids)))
+    dice = parse_seat_hand(round, position.seat, hand)
+    return advise_at(position, hand_numbers(len(dice), round.sides)[dice])
+
+
+def advise_at(position: Position, hand: int) -> Advice:
+    source: Source = "certified" if position.covered[hand] else "resolved"
+    if source == "certified":
+        chances, belief = _column(position.choices, hand), position.belief()
+        wins = _refined_wins(position, hand, chances)
+    else:
+        resolved = resolve(position)
+        wins, belief = _column(resolved.wins, hand), resolved.belief
+        chances = {a: p for a, p in _column(resolved.choices, hand).items() if p > NOISE}
+        chances = {a: p / sum(chances.values()) for a, p in chances.items()}
+
+    raises = [action for action in wins if action != DUDO]
+    if raises and holds_last_bid(position, hand):
+        best = max(raises, key=lambda action: (wins[action], chances.get(action, 0)))
+        chances[best] = chances.get(best, 0) + chances.pop(DUDO, 0)
+
+    ranked = sorted(wins, key=lambda action: (-chances.get(action, 0), -wins[action]))
+    names = position.round.action_names
+    options = tuple(Option(names[a], float(chances.get(a, 0)), wins[a]) for a in ranked)
+    truth = float(position.truth(position.last_bid, belief)[hand]) if position.bids else None
+    return Advice(options, source, truth)
+
+
+def holds_last_bid(position: Position, hand: int) -> bool:
+    """Whether the mover's own dice make the last bid true."""
+    if not position.bids:
+        return False
+    quantity, face = position.round.bid(position.last_bid)
+    return bool(position.counts(position.seat, face)[hand] >= quantity)
+
+
+def _column(by_action: dict[int, Doubles], hand: int) -> dict[int, float]:
+    return {action: float(row[hand]) for action, row in by_action.items()}
+
+
+def _refined_wins(position: Position, hand: int, chances: dict[int, float]) -> dict[int, float]:
+    """Against the stored opponent, except where only its blind challenge makes a raise look good."""
+    wins = _column(stored_wins(position), hand)
+    played = max(wins[action] for action, chance in chances.items() if chance > 0)
+    for action in [action for action in wins if action != DUDO]:
+        reply = position.after(action)
+        if reply.off_tree and wins[action] > (0.5 if reply.capped else played + SUSPICIOUS):
+            wins[action] = min(wins[action], float(resolve(position).wins[action][hand]))
+    return wins

@@ -1,0 +1,133 @@
+"""A point in the bidding, and what a policy says of the dice there. It needs no numba."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dudo._policy.policy import Policy
+from dudo._tables import Doubles, Tables, tables_of
+from dudo.games._rules import DUDO, Round
+
+LOOSENESS = 0.05
+"""In softened beliefs, the share of each bid that is put down to a player who is not perfect."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """Arrays go by hand, in the order of `policy.hands`."""
+
+    policy: Policy
+    bids: tuple[int, ...] = ()
+
+    @property
+    def round(self) -> Round:
+        return self.policy._round
+
+    @property
+    def seat(self) -> int:
+        return len(self.bids) % 2
+
+    @property
+    def last_bid(self) -> int:
+        return self.bids[-1] if self.bids else 0
+
+    @property
+    def legal_actions(self) -> list[int]:
+        return self.round.legal_actions(self.last_bid)
+
+    @cached_property
+    def tables(self) -> Tables:
+        """With the stakes that the mover's opponent is certified for."""
+        return tables_of(self.round, self.policy._stakes, 1 - self.seat)
+
+    @cached_property
+    def choices(self) -> dict[int, Doubles]:
+        """The mover's stored strategy."""
+        return self.policy._choices(list(self.bids))
+
+    @cached_property
+    def reach(self) -> tuple[Doubles, Doubles]:
+        """For each seat, the chance of holding a hand and making these bids with it."""
+        if not self.bids:
+            return self.prior(0), self.prior(1)
+        return self.before._reach_after(self.last_bid)
+
+    @cached_property
+    def before(self) -> "Position":
+        return Position(self.policy, self.bids[:-1])
+
+    def after(self, bid: int) -> "Position":
+        following = Position(self.policy, (*self.bids, bid))
+        following.__dict__["before"] = self  # spares working the history out again
+        return following
+
+    def _reach_after(self, bid: int) -> tuple[Doubles, Doubles]:
+        moved = self.reach[self.seat] * self.choices.get(bid, 0)
+        return (self.reach[0], moved) if self.seat else (moved, self.reach[1])
+
+    def prior(self, seat: int) -> Doubles:
+        return self.tables.prior[seat, : len(self.round.hands(seat))]
+
+    def counts(self, seat: int, face: int) -> NDArray[np.int32]:
+        return self.tables.counts[seat, face - 1, : len(self.round.hands(seat))]
+
+    @property
+    def capped(self) -> bool:
+        """Whether the mover's cap forces a challenge."""
+        cap = self.policy._seats[self.seat].limits.cap
+        return cap is not None and len(self.bids) // 2 >= cap and self.legal_actions != [DUDO]
+
+    @property
+    def off_tree(self) -> bool:
+        """Whether the mover's strategy has ended, so that every hand challenges."""
+        return list(self.choices) == [DUDO] and self.legal_actions != [DUDO]
+
+    @cached_property
+    def covered(self) -> NDArray[np.bool_]:
+        """The mover's hands for which the certified strategy is real advice."""
+        possible = bool(self.reach[1 - self.seat].any()) and not self.off_tree
+        return (self.reach[self.seat] > 0) & possible
+
+    def belief(self) -> Doubles:
+        """The mover's belief about the other hand: exact if the solved opponent gets here."""
+        reach = self.reach[1 - self.seat]
+        return reach / reach.sum() if reach.any() else self.softened(1 - self.seat)
+
+    def softened(self, seat: int) -> Doubles:
+        """A belief about `seat`'s hand that rules nothing out."""
+        if not self.bids:
+            return self.prior(seat)
+        belief = self.before.softened(seat)
+        if self.before.seat != seat:
+            return belief
+        # A loose player bids a face in proportion to one more than their count of it.
+        loose = belief * (1 + self.counts(seat, self.round.bid(self.last_bid).face))
+        exact = belief * self.before.choices.get(self.last_bid, 0)
+        mixed: Doubles = LOOSENESS * loose / loose.sum() + (1 - LOOSENESS) * exact / (
+            exact.sum() or 1
+        )
+        return mixed / float(mixed.sum())
+
+    def count_chances(self, face: int, belief: Doubles) -> Doubles:
+        """The chance that the opponent holds 0, 1, … dice that count as `face`."""
+        other = 1 - self.seat
+        return np.bincount(self.counts(other, face), belief, self.round.dice[other] + 1).astype(
+            float
+        )
+
+    def truth(self, bid: int, belief: Doubles) -> Doubles:
+        """For each of the mover's hands, the chance that `bid` is true."""
+        quantity, face = self.round.bid(bid)
+        at_least = np.append(np.cumsum(self.count_chances(face, belief)[::-1])[::-1], 0)
+        needed = np.clip(quantity - self.counts(self.seat, face), 0, len(at_least) - 1)
+        return np.where(needed == 0, 1, np.minimum(at_least[needed], 1))
+
+    def ending(self, action: int, belief: Doubles) -> Doubles:
+        """The mover's chance by challenging, or by a raise that is challenged."""
+        bidder, bid = (1 - self.seat, self.last_bid) if action == DUDO else (self.seat, action)
+        return self.as_chances(self.tables.showdown(self.seat, bidder, bid, belief))
+
+    def as_chances(self, payoffs: Doubles) -> Doubles:
+        return np.clip((1 + payoffs[: len(self.round.hands(self.seat))]) / 2, 0, 1)

@@ -1,0 +1,106 @@
+"""Solving afresh from a position, on softened beliefs. No certificate covers the result."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dudo._advice.position import Position
+from dudo._engine.board import Board
+from dudo._engine.search import Search, Survey
+from dudo._engine.tree import START
+from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
+from dudo._solving.limits import first_limits
+from dudo._tables import Doubles
+from dudo.games._rules import DUDO
+
+WORK = 80_000_000  # counted, not timed, so that the same question always gets the same answer
+CLOSE_ENOUGH = 1e-4
+MOST_CELLS = 2_000_000
+NO_FLOOR_UP_TO = 24  # bids on the ladder
+EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
+
+
+class Resolved(NamedTuple):
+    """By action, and then by hand."""
+
+    choices: dict[int, Doubles]
+    wins: dict[int, Doubles]
+    belief: Doubles
+    gap: float  # an estimate, within the game that was re-solved
+
+
+def ranges(position: Position) -> tuple[Doubles, Doubles]:
+    """The chances of the mover's hands and of the opponent's, in the game that is re-solved."""
+    own = position.softened(position.seat)
+    return (1 - EVEN_SHARE) * own + EVEN_SHARE / len(own), position.softened(1 - position.seat)
+
+
+gate: ContextVar[Callable[[], AbstractContextManager[None]]] = ContextVar(
+    "gate", default=nullcontext
+)
+"""Every re-solve runs inside this, so that a server can bound how many run at once."""
+
+
+@lru_cache(maxsize=64)
+def resolve(position: Position) -> Resolved:
+    with gate.get()():
+        return _solve(position)
+
+
+def _solve(position: Position) -> Resolved:
+    low = _low(position)
+    search = Search.start(_board(position, low), UPDATE_RULES[DEFAULT_UPDATE], position.last_bid)
+    survey, work = search.survey(), 0
+    best = None
+    while best is None or (work < WORK and best.gap > CLOSE_ENOUGH):
+        count = search.grow(survey, (1, 1), MOST_CELLS)
+        search.iterate(count)
+        work += search.work(count)
+        survey = search.survey()
+        if best is None or survey.gap < best.gap:
+            best = _read_off(position, low, search, survey)
+    return best
+
+
+def _low(position: Position) -> int:
+    """In a large round, raises up to this bid count as one, a pass. 0 if none do."""
+    low = first_limits(position.round).low if len(position.round.ladder) > NO_FLOOR_UP_TO else 0
+    return low if low > position.last_bid else 0
+
+
+def _board(position: Position, low: int) -> Board:
+    tables, order = position.tables, [position.seat, 1 - position.seat]
+    prior = np.zeros_like(tables.prior)
+    for row, chances in zip(prior, ranges(position), strict=True):
+        row[: len(chances)] = chances
+    moved = tables._replace(counts=tables.counts[order], prior=prior, payoff=tables.payoff[order])
+    return Board.of(moved.with_pass(position.last_bid, low) if low else moved)
+
+
+def _read_off(position: Position, low: int, search: Search, survey: Survey) -> Resolved:
+    tree, response = search.tree, survey.responses[0]
+    belief, hands = ranges(position)[1], len(position.round.hands(position.seat))
+    wins = {action: position.ending(action, belief) for action in position.legal_actions}
+    passes = {action: wins[action] for action in wins if DUDO < action <= low}
+    choices: dict[int, Doubles] = {}
+    for node in range(tree.first_child[START], tree.first_child[START + 1]):
+        bid, cells = int(tree.bid[node]), slice(tree.first_cell[node], tree.end_cell[node])
+        choices[bid] = np.bincount(tree.hand[cells], survey.average[cells], hands).astype(float)
+        if tree.first_child[node] < tree.first_child[node + 1]:
+            wins[bid] = position.as_chances(response.values[response.row[node]].astype(float))
+
+    if passes:  # each hand passes with its safest low raise, which may still be challenged
+        safest = np.array(list(passes))[np.argmax(list(passes.values()), axis=0)]
+        passing, worth = choices.pop(low, np.zeros(hands)), wins[low]
+        for action, if_challenged in passes.items():
+            choices[action] = passing * (safest == action)
+            wins[action] = np.minimum(worth, if_challenged)
+
+    rest = np.maximum(0, 1 - sum(choices.values(), np.zeros(hands)))
+    default = position.legal_actions[0]  # the challenge, wherever there is one
+    choices[default] = choices.get(default, 0) + rest
+    return Resolved(choices, wins, belief, survey.gap)

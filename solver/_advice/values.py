@@ -1,0 +1,30 @@
+"""What each action is worth against the stored opponent, exactly."""
+
+from functools import cache
+
+import numpy as np
+
+from dudo._advice.position import Position
+from dudo._engine.certificate import enemy_values
+from dudo._tables import Doubles
+from dudo.games._rules import DUDO
+
+
+def stored_wins(position: Position) -> dict[int, Doubles]:
+    """By action and hand: the chance of winning by taking it and then playing best.
+
+    The stored opponent must be able to get to `position`.
+    """
+    opponent, belief = position.policy._seats[1 - position.seat], position.belief()
+    padded = np.pad(belief, (0, position.tables.prior.shape[1] - len(belief)))
+
+    @cache  # merged openings share a node
+    def from_node(node: int) -> Doubles:
+        depth = len(position.bids) + 1
+        return position.as_chances(enemy_values(opponent, position.tables, node, depth, padded))
+
+    wins = {}
+    for action in position.legal_actions:
+        node = None if action == DUDO else opponent.find([*position.bids, action])
+        wins[action] = position.ending(action, belief) if node is None else from_node(node)
+    return wins

@@ -1,0 +1,137 @@
+"""`dudo query` and `dudo review`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from dudo._cli.options import (
+    against_option,
+    game_options,
+    hand_option,
+    json_option,
+    policy_for_hand,
+    policy_option,
+)
+from dudo._cli.output import percent, print_json, print_table
+
+if TYPE_CHECKING:
+    from dudo._advice.advise import Advice
+    from dudo._play.review import Grade
+
+ALTERNATIVES = 3  # actions shown beside those that are played
+
+_SOURCES = {
+    "certified": "Certified: this is the stored equilibrium.",
+    "resolved": "Re-solved from this position: the certificate does not cover it.",
+}
+
+
+@click.command()
+@hand_option
+@against_option
+@click.option("--bids", default="", help='The bids so far, the opener\'s first: "1x6 2x3".')
+@click.option("--all", "every", is_flag=True, help="List every legal action.")
+@policy_option
+@game_options
+@json_option
+def query(
+    hand: str,
+    against: int | None,
+    bids: str,
+    every: bool,
+    policy: Path | None,
+    rules: str | None,
+    sides: int | None,
+    as_json: bool,
+) -> None:
+    """Advise the player to move. The number of bids tells their seat."""
+    from dudo._cli.progress import announce_compiling
+    from dudo.games._notation import format_hand, parse_bids, parse_moves, parse_seat_hand
+
+    seat = sum(move is not None for move in parse_moves(bids)) % 2
+    solved = policy_for_hand(policy, hand, against, seat, rules, sides)
+    round = solved._round
+    names = [round.action_names[bid] for bid in parse_bids(round, bids)]
+    dice = parse_seat_hand(round, seat, hand)
+
+    from dudo._advice.advise import advise
+
+    announce_compiling()
+    advice = advise(solved, dice, names)
+    if as_json:
+        position = {"matchup": solved.matchup, "seat": seat, "hand": dice, "bids": names}
+        print_json(position | asdict(advice))
+        return
+    turn = f"after {' '.join(names)}" if names else "to open"
+    click.echo(f"{round.title}, holding {format_hand(dice)}, {turn}")
+    print_advice(advice, every)
+
+
+def print_advice(advice: "Advice", every: bool = False) -> None:
+    played = sum(option.probability > 0 for option in advice.actions)
+    shown = [
+        option
+        for rank, option in enumerate(advice.actions)
+        if every or rank < played + ALTERNATIVES or option.action == "dudo"
+    ]
+    rows = [[each.action, percent(each.probability), percent(each.win)] for each in shown]
+    print_table(["action", "play it", "wins"], rows)
+    if advice.last_bid_true is not None:
+        click.echo(f"The last bid is true {percent(advice.last_bid_true)} of the time.")
+    click.echo(_SOURCES[advice.source])
+
+
+@click.command()
+@hand_option
+@against_option
+@click.option("--bids", required=True, help='The whole round, both players: "1x6 2x3 dudo".')
+@click.option(
+    "--seat",
+    type=click.Choice(["opener", "responder", "0", "1"], case_sensitive=False),
+    required=True,
+    help="Which player you were.",
+)
+@policy_option
+@game_options
+@json_option
+def review(
+    hand: str,
+    against: int | None,
+    bids: str,
+    seat: str,
+    policy: Path | None,
+    rules: str | None,
+    sides: int | None,
+    as_json: bool,
+) -> None:
+    """Grade your moves in a round from a real table."""
+    from dudo._cli.progress import announce_compiling
+    from dudo._play.review import review as grade
+
+    number = int(seat in ("responder", "1"))
+    solved = policy_for_hand(policy, hand, against, number, rules, sides)
+    announce_compiling()
+    grades = grade(solved, number, hand, bids)
+    if as_json:
+        print_json({"matchup": solved.matchup, "seat": number, "moves": [*map(asdict, grades)]})
+    else:
+        print_grades(grades)
+
+
+def print_grades(grades: "list[Grade]") -> None:
+    if not grades:
+        click.echo("You made no move.")
+        return
+    print_table(
+        ["after", "you", "wins", "advised", "wins", "given up", "source"],
+        [
+            [
+                grade.after[-1] if grade.after else "(opening)",
+                *(grade.action, percent(grade.win), grade.best, percent(grade.best_win)),
+                *(percent(grade.given_up), grade.source),
+            ]
+            for grade in grades
+        ],
+    )

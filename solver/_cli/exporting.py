@@ -1,0 +1,55 @@
+"""`dudo export`."""
+
+import io
+import sys
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from dudo._cli.options import PATH, game_options, json_option, open_policy
+from dudo._cli.output import report_saved
+
+
+@click.command()
+@click.argument("source", nargs=-1, required=True)
+@click.option("--bids", help='One position, such as "1x6 2x3", or "" for the opening.')
+@click.option("--out", type=PATH, help="A .csv or .json file, in place of standard output.")
+@game_options
+@json_option
+def export(
+    source: tuple[str, ...],
+    bids: str | None,
+    out: Path | None,
+    rules: str | None,
+    sides: int | None,
+    as_json: bool,
+) -> None:
+    """Write a policy file or a round such as 2v2 as CSV or JSON."""
+    from dudo._policy import export as tables
+    from dudo._policy.archive import replacing
+    from dudo.games._notation import parse_bids
+
+    ending = out.suffix.lower() if out else ".json" if as_json else ".csv"
+    if ending not in (".csv", ".json"):
+        raise click.UsageError(f"cannot tell a format from {str(out)!r}: end it in .csv or .json")
+    policy = open_policy(" ".join(source), rules, sides)
+    if bids is None:
+        rows = tables.policy_rows(policy)
+    else:
+        rows = tables.position_rows(policy, parse_bids(policy._round, bids))
+
+    def write(file: TextIO) -> None:
+        if ending == ".json":
+            tables.write_json(policy, rows, file)
+        else:
+            tables.write_csv(rows, file)
+
+    if out is None:
+        write(sys.stdout)
+        return
+    with replacing(out) as raw:
+        text = io.TextIOWrapper(raw, "utf-8", newline="")
+        write(text)
+        text.detach()
+    report_saved(out, as_json)

@@ -1,0 +1,115 @@
+"""`dudo match` and `dudo solve all`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dudo._cli.options import PATH, game_options, json_option, round_from
+from dudo._cli.output import format_bounds, note, print_json, print_table
+
+if TYPE_CHECKING:
+    from dudo._match.chain import Bounds, Start
+    from dudo._match.table import Table
+    from dudo.games._rules import Round
+
+
+@click.command()
+@click.argument("start", nargs=-1)
+@click.option("--gap", type=float, help="Solve further, until the bounds are this close.")
+@click.option("--plot", "figure", type=PATH, help="Also draw the table, as PNG, SVG or PDF.")
+@game_options
+@json_option
+def match(
+    start: tuple[str, ...],
+    gap: float | None,
+    figure: Path | None,
+    rules: str | None,
+    sides: int | None,
+    as_json: bool,
+) -> None:
+    """Bounds on winning the whole match: the table, or from one START."""
+    from dudo._cli.plotting import check_figure_path
+    from dudo._cli.progress import batch_progress
+    from dudo._match.table import match_table
+
+    first = round_from(" ".join(start) or "5v5", rules, sides)
+    if figure:
+        check_figure_path(figure)
+    with batch_progress() as report:
+        table = match_table(first, gap, report)
+    if figure:
+        from dudo import plots
+
+        plots.save(plots.match({str(round): row for round, row in table.items()}), figure)
+        note(f"Saved to {figure}")
+    if not start:
+        _print(table, as_json)
+    elif as_json:
+        print_json(_fields(first, table[first]))
+    else:
+        row = table[first]
+        click.echo(f"From {first.title}, the opener wins the match {_in_words(row.match)}")
+        if row.round:
+            click.echo(f"and the first round {_in_words(row.round)}")
+
+
+def _in_words(bounds: "Bounds") -> str:
+    return f"{format_bounds(*bounds)} (gap {bounds[1] - bounds[0]:.1e})"
+
+
+def _fields(round: "Round", row: "Start") -> dict[str, Any]:
+    lower, upper = row.match
+    alone = {"lower": row.round[0], "upper": row.round[1]} if row.round else None
+    return {"matchup": str(round), "lower": lower, "upper": upper, "gap": row.gap, "round": alone}
+
+
+def _print(table: "Table", as_json: bool, **extra: Any) -> None:
+    if as_json:
+        print_json({"starts": [_fields(round, row) for round, row in table.items()], **extra})
+        return
+    dice = range(1, max(max(round.dice) for round in table) + 1)
+    for title, cells in (
+        ("round", {round.dice: row.round for round, row in table.items() if row.round}),
+        ("match", {round.dice: row.match for round, row in table.items()}),
+    ):
+        if cells:
+            click.echo(f"The opener's chance of winning the {title}")
+            text = {place: format_bounds(*bounds, 4, "–") for place, bounds in cells.items()}
+            rows = [[str(own), *(text.get((own, other), "") for other in dice)] for own in dice]
+            print_table(["dice", *(f"against {other}" for other in dice)], rows, tight=True)
+            click.echo()
+
+
+def solve_all(
+    start: "Round",
+    limits: dict[str, Any],
+    update: str,
+    out: Path | None,
+    count: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    from dudo._cli.progress import announce_compiling, batch_progress
+    from dudo._engine.updates import update_rule
+    from dudo._match.chain import rounds_from
+    from dudo._match.table import goals_for, solve_match
+    from dudo._policy import store
+    from dudo._policy.policy import read_summary
+    from dudo._solving import workers
+    from dudo._solving.solve import compile_kernels
+
+    goals, rule = goals_for(rounds_from(start), **limits), update_rule(update)
+    folder = out or store.data_folder()
+    store.make_folder(folder)
+    note(f"Solving {len(goals)} rounds into {folder}. After Ctrl-C, the same command goes on.")
+    announce_compiling()
+    compile_kernels()  # once, so that local workers find the cache warm
+    pool = (
+        workers.cluster(scheduler) if scheduler else workers.processes(goals[start].memory, count)
+    )
+    with pool as team, batch_progress() as report:
+        table = solve_match(goals, folder, team, report, rule)
+    gaps = {r: read_summary(folder / store.file_name(r, for_match=True)).gap for r in goals}
+    reached = all(gaps[round] <= goal.gap for round, goal in goals.items())
+    _print(table, as_json, reached=reached, folder=str(folder))

@@ -1,0 +1,111 @@
+"""`dudo odds`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from dudo._cli.options import game_options, json_option, variant
+from dudo._cli.output import percent, print_json, print_table
+
+if TYPE_CHECKING:
+    from dudo.odds import Count
+
+TABLE_DICE = range(1, 31)
+
+
+@click.command()
+@click.argument("bid", nargs=-1)
+@click.option("--dice", type=int, help="Dice on the whole table, yours included.")
+@click.option("--hand", default="", help="Your dice, as in 4,4,1,3,6.")
+@click.option("--no-wilds", is_flag=True, help="No face is wild, as in a palifico round.")
+@game_options
+@json_option
+def odds(
+    bid: tuple[str, ...],
+    dice: int | None,
+    hand: str,
+    no_wilds: bool,
+    rules: str | None,
+    sides: int | None,
+    as_json: bool,
+) -> None:
+    """Exact odds of a BID, or tables of them.
+
+    With --dice alone, a table by quantity for that many hidden dice. With neither, a table of
+    averages for 1 to 30 hidden dice.
+    """
+    from dudo import odds as exact
+    from dudo.games._notation import parse_bid, parse_rules
+
+    name, faces = variant(rules, sides)
+    if not bid:
+        if hand:
+            raise click.UsageError(
+                "--hand needs a bid, as in: dudo odds 8x4 --dice 25 --hand 4,4,1"
+            )
+        wild = None if no_wilds else parse_rules(name).wild_face(faces)
+        face = 2 if wild == 1 else 1
+        kinds = {"wild": True, "not_wild": False} if wild else {"not_wild": False}
+
+        def counts(hidden: int) -> "dict[str, Count]":
+            return {
+                kind: exact.count(face, hidden, wilds=wilds, rules=name, sides=faces)
+                for kind, wilds in kinds.items()
+            }
+
+        _print_rows(_by_dice(counts) if dice is None else _by_quantity(counts(dice)), as_json)
+        return
+    if dice is None:
+        raise click.UsageError("say how many dice are on the table, as in --dice 25")
+    text = " ".join(bid)
+    found = exact.of_bid(text, dice, hand, wilds=not no_wilds, rules=name, sides=faces)
+    at_least, exactly, average = map(float, (found.at_least, found.exactly, found.average))
+    if as_json:
+        chances = {"at_least": at_least, "exactly": exactly, "average": average}
+        print_json({"bid": str(parse_bid(text)), **chances, "highest_even": found.highest_even})
+        return
+    click.echo(
+        f"{parse_bid(text)} is true {percent(at_least)} of the time, and exact {percent(exactly)}."
+    )
+    click.echo(
+        f"The average is {average:.2f}; the highest quantity at 50% or better is {found.highest_even}."
+    )
+
+
+Rows = list[dict[str, float]]
+
+
+def _by_quantity(counts: "dict[str, Count]") -> Rows:
+    rows: Rows = [{"quantity": q} for q in range(counts["not_wild"].hidden + 1)]
+    for quantity, row in enumerate(rows):
+        for kind, count in counts.items():
+            row[f"{kind}_at_least"] = float(count.at_least(quantity))
+            row[f"{kind}_exactly"] = float(count.exactly(quantity))
+    return rows
+
+
+def _by_dice(counts: "Callable[[int], dict[str, Count]]") -> Rows:
+    rows: Rows = [{"hidden": hidden} for hidden in TABLE_DICE]
+    for hidden, row in zip(TABLE_DICE, rows, strict=True):
+        for kind, count in counts(hidden).items():
+            row[f"{kind}_average"] = float(count.average)
+            row[f"{kind}_highest_even"] = count.highest_even
+            row[f"{kind}_at_least"] = float(count.at_least(count.highest_even))
+    return rows
+
+
+def _print_rows(rows: Rows, as_json: bool) -> None:
+    def cell(key: str, number: float) -> str:
+        if isinstance(number, int):
+            return str(number)
+        return f"{number:.2f}" if key.endswith("average") else percent(number)
+
+    if as_json:
+        print_json({"rows": rows})
+        return
+    headers = [
+        key.replace("wild_", "wild:\n").replace("_even", " at 50%").replace("_", " ")
+        for key in rows[0]
+    ]
+    print_table(headers, [[cell(*item) for item in row.items()] for row in rows])

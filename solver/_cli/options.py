@@ -1,0 +1,87 @@
+"""Options that several commands share, and what they select."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from dudo._policy.policy import Policy
+    from dudo.games._rules import Round
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class _UserPath(click.ParamType):
+    name = "file"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Path:
+        if not str(value).strip():
+            self.fail("the file name is empty", param, ctx)
+        return Path(value).expanduser()
+
+
+PATH = _UserPath()
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+policy_option = click.option(
+    "--policy", type=PATH, help="A policy file, in place of the stored one."
+)
+hand_option = click.option("--hand", required=True, help="Your dice, as in 1,4,4.")
+against_option = click.option("--against", type=int, help="How many dice the opponent has.")
+
+
+def game_options(command: Command) -> Command:
+    names = "perudo (the default), no-ace-bids, no-wilds, openspiel or bluff."
+    rules = click.option("--rules", metavar="NAME", help=names)
+    sides = click.option("--sides", type=int, help="Sides on a die, 2 to 9. The default is 6.")
+    return rules(sides(command))
+
+
+def variant(rules: str | None, sides: int | None) -> tuple[str, int]:
+    return "perudo" if rules is None else rules, 6 if sides is None else sides
+
+
+def round_from(matchup: str, rules: str | None, sides: int | None) -> "Round":
+    from dudo.games._notation import parse_round
+
+    return parse_round(matchup, *variant(rules, sides))
+
+
+def open_policy(source: str | Path, rules: str | None, sides: int | None) -> "Policy":
+    """A file, which must agree with any rules and sides given, or a matchup."""
+    from dudo._policy.store import load
+    from dudo.games._notation import check_variant
+
+    name, number = variant(rules, sides)
+    policy = load(source, rules=name, sides=number)
+    check_variant(policy._round, rules, sides)
+    return policy
+
+
+def policy_for_hand(
+    file: Path | None,
+    hand: str,
+    against: int | None,
+    seat: int,
+    rules: str | None,
+    sides: int | None,
+) -> "Policy":
+    """The policy for the round in which `seat` holds `hand`."""
+    from dudo.games._notation import count_dice, parse_hand
+    from dudo.games._rules import DudoError
+
+    if file:
+        policy = open_policy(file, rules, sides)
+        other = policy._round.dice[1 - seat]
+        if against not in (None, other):
+            raise DudoError(
+                f"{file} is for {policy.matchup}, where the opponent of the "
+                f"{'responder' if seat else 'opener'} has {count_dice(other)}, not {against}"
+            )
+        return policy
+    if against is None or against < 0:
+        raise DudoError("say how many dice the opponent has, as in --against 2")
+    own = len(parse_hand(hand, round_from("1v1", rules, sides).sides))
+    return open_policy(f"{against}v{own}" if seat else f"{own}v{against}", rules, sides)

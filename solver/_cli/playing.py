@@ -1,0 +1,109 @@
+"""`dudo play` and `dudo serve`."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from dudo._cli.advice import print_advice, print_grades
+from dudo._cli.options import game_options, round_from
+
+if TYPE_CHECKING:
+    from dudo._play.duel import Duel
+
+
+@click.command()
+@click.argument("start", nargs=-1)
+@click.option(
+    "--solver-opens", is_flag=True, help="The solver opens, with the first number of dice."
+)
+@click.option("--seed", type=int, help="Repeat the same rolls and the same play.")
+@game_options
+def play(
+    start: tuple[str, ...],
+    solver_opens: bool,
+    seed: int | None,
+    rules: str | None,
+    sides: int | None,
+) -> None:
+    """Play a match against the solver, from START. The default is 5v5."""
+    from dudo._cli.progress import announce_compiling
+    from dudo._play.duel import PERSON, SOLVER, Duel
+
+    first = round_from(" ".join(start) or "5v5", rules, sides)
+    duel = Duel(first, SOLVER if solver_opens else PERSON, seed)
+    announce_compiling()
+    click.echo("Type a bid such as 3x4, or dudo, hint or quit.")
+    while _play_round(duel):
+        if duel.winner is not None:
+            click.echo(
+                "\nYou win the match." if duel.winner == PERSON else "\nThe solver wins the match."
+            )
+            return
+        duel.next_round()
+    click.echo("You left the match.")
+
+
+def _play_round(duel: "Duel") -> bool:
+    """Returns whether the round was played out."""
+    from dudo._play.duel import PERSON, SOLVER
+    from dudo.games._notation import count_dice, format_hand
+
+    own = format_hand(duel.hand(PERSON))
+    click.echo(f"\nYou hold {own}. The solver has {count_dice(len(duel.hand(SOLVER)))}.")
+    while not duel.record.over:
+        if duel.record.mover == SOLVER:
+            duel.reply()
+            click.echo(f"Solver: {duel.moves[-1][1]}")
+        elif not _ask_for_move(duel):
+            return False
+    click.echo(f"You had {own}, and the solver {format_hand(duel.hand(SOLVER))}. {duel.outcome}")
+    print_grades(duel.review())
+    return True
+
+
+def _ask_for_move(duel: "Duel") -> bool:
+    from dudo.games._rules import DudoError
+
+    while True:
+        click.echo("You: ", nl=False)
+        line = sys.stdin.readline()
+        word = line.strip().lower()
+        if not sys.stdin.isatty():
+            click.echo()
+        if not line or word in ("quit", "exit", "q"):
+            return False
+        if word in ("hint", "help", "h", "?"):
+            print_advice(duel.hint())
+            continue
+        try:
+            duel.play(line.strip())
+        except DudoError as error:
+            click.echo(error)
+        else:
+            return True
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--allow-host", multiple=True, help="Another name that browsers may use for it.")
+@game_options
+def serve(
+    port: int, host: str, allow_host: tuple[str, ...], rules: str | None, sides: int | None
+) -> None:
+    """Explore, play and look up odds in the browser."""
+    like = round_from("5v5", rules, sides)
+    try:
+        from dudo._web.server import listen, run
+    except ModuleNotFoundError as error:
+        raise click.UsageError("dudo serve needs the web extra: install 'dudo[web]'") from error
+    from dudo._cli.progress import announce_compiling
+    from dudo._solving.solve import compile_kernels
+
+    with listen(host, port) as socket:
+        announce_compiling()
+        compile_kernels()
+        name = f"[{host}]" if ":" in host else host
+        click.echo(f"Serving on http://{name}:{socket.getsockname()[1]}/ until Ctrl-C")
+        run(socket, like, [host, *allow_host])

@@ -1,0 +1,117 @@
+"""`dudo plot`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dudo._cli.options import PATH, game_options, json_option, open_policy, round_from, variant
+from dudo._cli.output import note, report_saved
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# What each kind takes, beside --out and the game.
+_KINDS = {
+    "bids": {"source", "bids"},
+    "challenges": {"source"},
+    "beliefs": {"source", "bids"},
+    "convergence": {"source", "compare"},
+    "odds": {"dice"},
+    "rule-check": set(),
+    "match": {"source"},
+}
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(list(_KINDS), case_sensitive=False))
+@click.argument("source", nargs=-1)
+@click.option("--out", type=PATH, help="A .png, .svg or .pdf file. The default is KIND.png.")
+@click.option("--bids", help="For bids and beliefs: the position.")
+@click.option("--dice", type=int, help="For odds: how many dice are hidden. The default is 20.")
+@click.option(
+    "--compare",
+    type=float,
+    metavar="SECONDS",
+    help="For convergence: solve afresh by each update rule, for this long.",
+)
+@game_options
+@json_option
+def plot(
+    kind: str, out: Path | None, rules: str | None, sides: int | None, as_json: bool, **given: Any
+) -> None:
+    """Draw a figure of SOURCE, a policy file or a round. The default is 5v5."""
+    given["source"] = " ".join(given["source"]) or None
+    for name, value in given.items():
+        if value is not None and name not in _KINDS[kind]:
+            raise click.UsageError(
+                f"the {kind} plot takes no {name.replace('source', 'round or file')}"
+            )
+    path = out or Path(f"{kind}.png")
+    check_figure_path(path)
+
+    from dudo import plots
+
+    plots.save(_draw(kind, rules, sides, **given), path)
+    report_saved(path, as_json)
+
+
+def check_figure_path(path: Path) -> None:
+    from dudo._policy.archive import check_writable
+    from dudo.plots._style import format_of
+
+    format_of(path)
+    check_writable(path)
+
+
+def _draw(
+    kind: str,
+    rules: str | None,
+    sides: int | None,
+    source: str | None,
+    bids: str | None,
+    dice: int | None,
+    compare: float | None,
+) -> "Figure":
+    from dudo import plots
+
+    source = source or "5v5"
+    if kind == "odds":
+        return plots.odds(20 if dice is None else dice, sides=round_from("1v1", rules, sides).sides)
+    if kind == "rule-check":
+        if round_from("1v1", rules, sides) != round_from("1v1", None, None):
+            raise click.UsageError(
+                "the rule-check plot shows the shipped results, for perudo with 6 sides"
+            )
+        return plots.rule_check()
+    if kind == "match":
+        from dudo._cli.progress import batch_progress
+        from dudo._match.table import match_table
+
+        with batch_progress() as report:
+            table = match_table(round_from(source, rules, sides), None, report)
+        return plots.match({str(round): row for round, row in table.items()})
+    if compare is not None:
+        return _compare_updates(source, *variant(rules, sides), compare)
+    policy = open_policy(source, rules, sides)
+    if kind == "bids":
+        return plots.bids(policy, bids or "")
+    if kind == "beliefs":
+        return plots.beliefs(policy, bids)
+    return plots.challenges(policy) if kind == "challenges" else plots.convergence(policy)
+
+
+def _compare_updates(matchup: str, rules: str, sides: int, seconds: float) -> "Figure":
+    from dudo import plots
+    from dudo._engine.updates import UPDATE_RULES
+    from dudo._solving.solve import solve
+
+    policies = []
+    for update in UPDATE_RULES:
+        note(f"Solving by {update}")
+        policies.append(
+            solve(matchup, rules=rules, sides=sides, gap=0, seconds=seconds, update=update)
+        )
+        if policies[-1].method.stopped == "interrupt":
+            break
+    return plots.convergence(*policies)

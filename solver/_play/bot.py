@@ -1,0 +1,57 @@
+"""The solver as an OpenSpiel bot."""
+
+import random
+from typing import Any
+
+import pyspiel
+
+from dudo._advice.position import Position
+from dudo._play.player import match_policy, move_chances
+from dudo._policy import store
+from dudo._policy.openspiel import action_of, round_of, view_of
+from dudo._policy.policy import Policy
+from dudo.games._openspiel import DudoGame
+from dudo.games._rules import DudoError
+
+
+class Bot(pyspiel.Bot):  # type: ignore[misc]
+    """Plays either seat of `python_dudo`, one round or a match, or of `liars_dice`.
+
+    It uses the stored policies, or `policy` for a game of one round.
+    """
+
+    def __init__(self, game: Any, *, seed: int | None = None, policy: Policy | None = None) -> None:
+        pyspiel.Bot.__init__(self)
+        self._rng = random.Random(seed)
+        if policy is None and isinstance(game, DudoGame) and game._match:
+            self._policy = None
+            return
+        self._round = round_of(game)
+        self._policy = policy or store.stored(self._round)
+        if self._policy._round != self._round:
+            raise DudoError(
+                f"the policy is for {self._policy._round.title}, not {self._round.title}"
+            )
+
+    def restart(self) -> None:
+        """There is nothing to forget: each move follows from the state alone."""
+
+    def restart_at(self, state: Any) -> None:
+        self.restart()
+
+    def provides_policy(self) -> bool:
+        return True
+
+    def get_policy(self, state: Any) -> list[tuple[int, float]]:
+        policy = self._policy or match_policy(state._record.round)
+        hand, bids = view_of(state, policy._round)
+        chances = move_chances(Position(policy, tuple(bids)), hand)
+        return [(action_of(state, policy._round, a), chance) for a, chance in chances.items()]
+
+    def step_with_policy(self, state: Any) -> tuple[list[tuple[int, float]], int]:
+        chances = self.get_policy(state)
+        actions, weights = zip(*chances, strict=True)
+        return chances, self._rng.choices(actions, weights)[0]
+
+    def step(self, state: Any) -> int:
+        return self.step_with_policy(state)[1]

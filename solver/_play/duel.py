@@ -1,0 +1,90 @@
+"""A match between a person and the solver, for the terminal and the browser alike."""
+
+import random
+
+from dudo._advice.advise import Advice, advise
+from dudo._advice.position import Position
+from dudo._match.chain import rounds_from
+from dudo._play.player import choose, match_policy
+from dudo._play.review import Grade, review
+from dudo._policy import store
+from dudo.games._notation import count_dice, parse_action
+from dudo.games._record import Record
+from dudo.games._rules import DudoError, Hand, Round
+
+PERSON, SOLVER = 0, 1
+
+
+class Duel:
+    def __init__(self, start: Round, opener: int, seed: int | None = None) -> None:
+        for round in reversed(rounds_from(start)):
+            store.require(round, for_match=True, remedy=f"match {start}")
+        # Apart, so that the rolls do not depend on how either side plays.
+        self._dice = random.Random(None if seed is None else f"dice {seed}")
+        self._choices = random.Random(None if seed is None else f"choices {seed}")
+        self.record = self._dealt(Record(start, opener))
+
+    def _dealt(self, record: Record) -> Record:
+        for dice in record.round.dice:
+            faces = (self._dice.randint(1, record.round.sides) for _ in range(dice))
+            record = record.deal(tuple(sorted(faces)))
+        return record
+
+    def hand(self, player: int) -> Hand:
+        return self.record.hands[self.record.seat(player)]
+
+    @property
+    def moves(self) -> list[tuple[int, str]]:
+        """This round's moves, each with its player."""
+        names = self.record.round.action_names
+        return [
+            (self.record.seat(turn % 2), names[a]) for turn, a in enumerate(self.record.actions)
+        ]
+
+    @property
+    def winner(self) -> int | None:
+        over = self.record.over and self.record.next_round() is None
+        return 1 - self.record.loser if over else None
+
+    @property
+    def outcome(self) -> str:
+        """The end of this round, in words."""
+        record = self.record
+        bid, loser = record.round.bid(record.last_bid), record.loser
+        lost = count_dice(len(self.hand(loser)) - record.dice_left[loser])
+        verdict = "true" if record.count >= bid.quantity else "false"
+        who = "You lose" if loser == PERSON else "The solver loses"
+        return f"The count is {record.count}, so {bid} was {verdict}. {who} {lost}."
+
+    def play(self, move: str) -> None:
+        """The person's move."""
+        self._expect_turn()
+        self.record = self.record.play(parse_action(self.record.round, move, self.record.last_bid))
+
+    def reply(self) -> None:
+        """The solver's move, if it has one to make."""
+        record = self.record
+        if not record.over and record.mover == SOLVER:
+            position = Position(match_policy(record.round), record.actions)
+            self.record = record.play(choose(position, self.hand(SOLVER), self._choices))
+
+    def hint(self) -> Advice:
+        self._expect_turn()
+        return advise(match_policy(self.record.round), self.hand(PERSON), self._names())
+
+    def review(self) -> list[Grade]:
+        policy, seat = match_policy(self.record.round), self.record.seat(PERSON)
+        return review(policy, seat, self.hand(PERSON), self._names())
+
+    def next_round(self) -> None:
+        following = self.record.next_round() if self.record.over else None
+        if following is None:
+            raise DudoError("the match is over" if self.record.over else "this round is not over")
+        self.record = self._dealt(following)
+
+    def _names(self) -> list[str]:
+        return [name for _, name in self.moves]
+
+    def _expect_turn(self) -> None:
+        if self.record.over or self.record.mover != PERSON:
+            raise DudoError("the round is over" if self.record.over else "it is not your turn")

@@ -1,0 +1,56 @@
+"""The whole rule check, as plain data, and the copy of it that ships."""
+
+import json
+from collections.abc import Callable, Iterable
+from importlib.resources import files
+from typing import Any
+
+from dudo._policy.policy import Policy
+
+Results = dict[str, Any]
+
+SHIPPED = "rule-check.json"
+SECOND_OPINIONS = {
+    "2v2": 1e-4,
+    "3v3": 3e-3,
+}  # rounds solved again by another update rule, and to what
+
+
+def shipped() -> Results:
+    results: Results = json.loads(files("dudo.results").joinpath(SHIPPED).read_text("utf-8"))
+    return results
+
+
+def check_round(policy: Policy) -> Results:
+    from dudo._rulecheck.follower import check_follower
+    from dudo._rulecheck.habits import check_habits
+    from dudo._rulecheck.openings import check_openings
+
+    return {
+        "bounds": policy.bounds,
+        "limits": [seat.limits.describe(policy._round, seat.seat) for seat in policy._seats],
+        **check_habits(policy),
+        **check_openings(policy),
+        "follower": check_follower(policy),
+    }
+
+
+def check_all(policies: Iterable[Policy], announce: Callable[[str], object]) -> Results:
+    """Check each policy, and for a few rounds a second equilibrium, to see what depends on that."""
+    from dudo._rulecheck.before import check_odds
+    from dudo._solving.solve import solve
+
+    results: Results = {"odds": check_odds(), "rounds": {}, "second_opinions": {}}
+    for policy in policies:
+        announce(f"Checking {policy.matchup}")
+        results |= {"rules": policy.rules, "sides": policy.sides}
+        results["rounds"][policy.matchup] = check_round(policy)
+        if policy.sides <= 6 and (gap := SECOND_OPINIONS.get(policy.matchup)):
+            other = solve(
+                policy.matchup, rules=policy.rules, sides=policy.sides, gap=gap, update="pcfr+"
+            )
+            if other.method.stopped == "interrupt":
+                raise KeyboardInterrupt
+            results["second_opinions"][policy.matchup] = check_round(other)
+    plain: Results = json.loads(json.dumps(results), parse_float=lambda x: round(float(x), 9))
+    return plain

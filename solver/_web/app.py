@@ -1,0 +1,66 @@
+"""The routes."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from dudo._advice import resolve
+from dudo._web import views
+from dudo._web.fields import Fields
+from dudo._web.guards import Doorman, ResolveGate, read_object, refusal
+from dudo._web.matches import Matches
+from dudo.games._rules import DudoError, Round
+
+STATIC = Path(__file__).parent / "static"
+
+
+def create_app(like: Round, hosts: Iterable[str] = ()) -> Starlette:
+    """The application, for the rules and sides of `like`."""
+    matches, gate = Matches(), ResolveGate()
+
+    def api(method: str, path: str, view: Callable[[Fields], views.View]) -> Route:
+        async def answer(request: Request) -> Response:
+            given = await read_object(request) if method == "POST" else request.query_params
+            resolve.gate.set(gate)
+            fields = Fields({**given, **request.path_params}, like)
+            return JSONResponse(await run_in_threadpool(view, fields))
+
+        return Route(f"/api/{path}", answer, methods=[method])
+
+    routes = [
+        *(Route(path, _page) for path in ("/", "/explore", "/play", "/odds")),
+        Mount("/static", StaticFiles(directory=STATIC)),
+        api("GET", "game", views.game),
+        api("GET", "explore", views.explore),
+        api("GET", "odds", views.bid_odds),
+        api("POST", "matches", matches.start),
+        api("GET", "matches/{id}", matches.show),
+        api("GET", "matches/{id}/hint", matches.hint),
+        api("GET", "matches/{id}/review", matches.review),
+        api("POST", "matches/{id}/move", matches.move),
+        api("POST", "matches/{id}/reply", matches.reply),
+        api("POST", "matches/{id}/next", matches.next_round),
+    ]
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(Doorman, hosts=hosts)],
+        exception_handlers={DudoError: _refuse, HTTPException: _refuse},
+    )
+
+
+async def _page(request: Request) -> Response:
+    return FileResponse(STATIC / "index.html")
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    return refusal(400, str(error))

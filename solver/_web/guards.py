@@ -1,0 +1,92 @@
+"""What the server refuses, and how much it takes on."""
+
+import json
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from starlette.exceptions import HTTPException
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp
+
+from dudo.games._notation import quoted
+from dudo.games._rules import DudoError
+
+MOST_BYTES = 4096  # of a body, and of a query
+MOST_RESOLVES = 2
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def refusal(status: int, cause: str) -> Response:
+    return JSONResponse({"error": cause}, status, {"Retry-After": "1"} if status == 503 else None)
+
+
+class Doorman(BaseHTTPMiddleware):
+    """Keeps other sites' pages from using the server through the user's browser."""
+
+    def __init__(self, app: ASGIApp, hosts: Iterable[str]) -> None:
+        super().__init__(app)
+        self._hosts = {host.lower() for host in (*LOOPBACK, *hosts)}
+
+    async def dispatch(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
+        response = self._objection(request) or await call_next(request)
+        response.headers.update(_HEADERS)
+        return response
+
+    def _objection(self, request: Request) -> Response | None:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        if _name_in(host) not in self._hosts:
+            return refusal(400, f"the host {quoted(host)} is foreign: see --allow-host")
+        if origin and origin.partition("://")[2] != host:
+            return refusal(400, f"requests from {quoted(origin)} are refused")
+        if len(request.scope["query_string"]) > MOST_BYTES:
+            return refusal(414, f"the query is over {MOST_BYTES} bytes")
+        return None
+
+
+def _name_in(host: str) -> str | None:
+    try:
+        return None if set(host) & set("@/?#") else urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None
+
+
+async def read_object(request: Request) -> dict[str, Any]:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise HTTPException(413, f"the request is over {MOST_BYTES} bytes")
+    try:
+        fields = json.loads(body or b"{}")
+    except (ValueError, RecursionError) as error:
+        raise DudoError("the request is not JSON") from error
+    if not isinstance(fields, dict):
+        raise DudoError("the request must be a JSON object")
+    return fields
+
+
+class ResolveGate:
+    """Turns a re-solve away rather than queue it, so that no thread is left waiting."""
+
+    def __init__(self) -> None:
+        self._free = threading.BoundedSemaphore(MOST_RESOLVES)
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        if not self._free.acquire(blocking=False):
+            raise HTTPException(503, "the solver is busy with other positions: try again shortly")
+        try:
+            yield
+        finally:
+            self._free.release()

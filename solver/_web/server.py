@@ -1,0 +1,26 @@
+"""Listening, and running the application."""
+
+import socket
+from contextlib import suppress
+
+import uvicorn
+
+from dudo._web.app import create_app
+from dudo.games._rules import DudoError, Round
+
+MOST_CONNECTIONS = 100
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        raise DudoError(f"cannot listen on {host}:{port} ({error}): try another --port") from error
+
+
+def run(listener: socket.socket, like: Round, hosts: list[str]) -> None:
+    app = create_app(like, hosts)
+    config = uvicorn.Config(app, log_level="warning", limit_concurrency=MOST_CONNECTIONS)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,104 @@
+"""Exact odds of a bid, for any table of up to 1,000 dice. Chances are fractions.
+
+`dice` counts the whole table, one's own `hand` included. `wilds=False` plays without a wild face,
+as in a palifico round; `exactly` is the chance that a calza is right.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate
+from math import floor
+from numbers import Integral
+
+from dudo.games._notation import Dice, count_dice, parse_bid, parse_hand, parse_rules
+from dudo.games._rules import DudoError, check_sides, count_face
+
+__all__ = ["MAX_DICE", "Count", "Odds", "count", "of_bid"]
+
+MAX_DICE = 1000
+
+
+@dataclass(frozen=True)
+class Count:
+    """How many dice on the table count as one face."""
+
+    held: int
+    hidden: int
+    chance: Fraction
+    """That one hidden die counts."""
+
+    @property
+    def average(self) -> Fraction:
+        return self.held + self.hidden * self.chance
+
+    def at_least(self, quantity: int) -> Fraction:
+        ways = _ways_to_reach(self.hidden, self.chance)
+        return Fraction(ways[min(max(quantity - self.held, 0), self.hidden + 1)], ways[0])
+
+    def exactly(self, quantity: int) -> Fraction:
+        return self.at_least(quantity) - self.at_least(quantity + 1)
+
+    @property
+    def highest_even(self) -> int:
+        """The highest quantity at 50% or better. A binomial's median is within 1 of its mean."""
+        above = floor(self.average) + 1
+        return above if self.at_least(above) >= Fraction(1, 2) else above - 1
+
+
+@dataclass(frozen=True)
+class Odds:
+    at_least: Fraction
+    exactly: Fraction
+    average: Fraction
+    highest_even: int
+
+
+@lru_cache(maxsize=16)
+def _ways_to_reach(hidden: int, chance: Fraction) -> list[int]:
+    """For each k up to `hidden + 1`, in how many equally likely rolls at least k dice count."""
+    hits, misses = chance.numerator, chance.denominator - chance.numerator
+    ways = [hits**hidden]  # with every die counting, then one fewer, and so on
+    for counting in range(hidden, 0, -1):
+        ways.append(ways[-1] * counting * misses // ((hidden - counting + 1) * hits))
+    return [*reversed(list(accumulate(ways))), 0]
+
+
+def count(
+    face: int,
+    dice: int,
+    hand: Dice = (),
+    *,
+    wilds: bool = True,
+    rules: str = "perudo",
+    sides: int = 6,
+) -> Count:
+    check_sides(sides)
+    if not isinstance(dice, Integral) or not 1 <= dice <= MAX_DICE:
+        raise DudoError(f"the odds cover 1 to {MAX_DICE:,} dice, not {dice!r}")
+    if face not in range(1, sides + 1):
+        raise DudoError(f"no die shows {face!r}: the faces are 1 to {sides}")
+    own, wild = parse_hand(hand, sides), parse_rules(rules).wild_face(sides)
+    if len(own) > dice:
+        raise DudoError(f"a hand of {len(own)} cannot be part of a table of {count_dice(dice)}")
+    wild = wild if wilds else None
+    chance = Fraction(count_face(range(1, sides + 1), face, wild), sides)
+    return Count(count_face(own, face, wild), int(dice) - len(own), chance)
+
+
+def of_bid(
+    bid: str,
+    dice: int,
+    hand: Dice = (),
+    *,
+    wilds: bool = True,
+    rules: str = "perudo",
+    sides: int = 6,
+) -> Odds:
+    quantity, face = parse_bid(bid)
+    if quantity < 1:
+        raise DudoError(f"{quantity}x{face} is no bid: the quantity starts at 1")
+    table = count(face, dice, hand, wilds=wilds, rules=rules, sides=sides)
+    return Odds(
+        table.at_least(quantity), table.exactly(quantity), table.average, table.highest_even
+    )

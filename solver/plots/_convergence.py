@@ -1,0 +1,36 @@
+"""Bounds and gap against time."""
+
+from itertools import cycle
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from dudo._policy.policy import Policy
+from dudo.plots._style import BLUE, GREEN, ORANGE, PINK, new_figure
+
+
+def convergence(policy: Policy, *others: Policy) -> Figure:
+    """How each policy's solve went, side by side."""
+    policies = policy, *others
+    games = ", ".join(dict.fromkeys(each._round.title for each in policies))
+    figure, (bounds, gaps) = new_figure(f"Closing in on the equilibrium: {games}", 10, 4.2, 1, 2)
+    styles = cycle(zip((BLUE, ORANGE, GREEN, PINK), ("-", "--", "-.", ":"), strict=True))
+    for each, (colour, dashes) in zip(policies, styles, strict=False):
+        history = [*each.method.history, (each.method.seconds, *each.bounds)]
+        seconds, lower, upper = np.array(history).T
+        name = each.method.update.upper()
+        label = f"{name}, {each.matchup}" if "," in games else name
+        for bound in (lower, upper):
+            bounds.step(seconds, bound, where="post", color=colour, ls=dashes)
+        gaps.step(seconds, upper - lower, where="post", color=colour, ls=dashes, label=label)
+
+    lowest, highest = min(p.bounds[0] for p in policies), max(p.bounds[1] for p in policies)
+    bounds.set(ylim=(lowest - 0.03, highest + 0.03), ylabel="The opener's chance of winning")
+    bounds.set_title("Certified lower and upper bounds", size=10)
+    gaps.set(yscale="log", ylabel="Upper minus lower")
+    gaps.set_title("The gap: lower is better", size=10)
+    gaps.legend(frameon=False)
+    for axes in (bounds, gaps):
+        axes.set(xscale="log", xlabel="Seconds of solving")
+        axes.grid(alpha=0.3)
+    return figure
