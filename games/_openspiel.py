@@ -17,7 +17,7 @@ from dudo.games._observer import DudoObserver
 from dudo.games._record import Record
 from dudo.games._rules import DUDO, DudoError, Round, all_hands, hand_chance
 
-_DEFAULTS = {"dice0": 1, "dice1": 1, "sides": 6, "rules": "perudo", "match": False}
+_DEFAULTS: dict[str, Any] = {"dice0": 1, "dice1": 1, "sides": 6, "rules": "perudo", "match": False}
 
 _GAME_TYPE = pyspiel.GameType(
     short_name="python_dudo",

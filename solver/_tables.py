@@ -93,8 +93,9 @@ class Tables(NamedTuple):
         """
         own, other = self.counts[seat, self.face[bid]], self.counts[1 - seat, self.face[bid]]
         mass = np.bincount(other[: len(others)], others, MAX_DICE + 1)
-        by_count: Doubles = np.correlate(self.payoff[bidder, bid], mass)
-        return by_count[own] if seat == bidder else -by_count[own]
+        by_count = np.correlate(self.payoff[bidder, bid], mass)
+        by_hand: Doubles = by_count[own]
+        return by_hand if seat == bidder else -by_hand
 
 
 @lru_cache(maxsize=128)

@@ -78,7 +78,7 @@ def _column(by_action: dict[int, Doubles], hand: int) -> dict[int, float]:
 
 
 def _refined_wins(position: Position, hand: int, chances: dict[int, float]) -> dict[int, float]:
-    """Against the stored opponent, except where only its blind challenge makes a raise look good."""
+    """Against the stored opponent, unless only its blind challenge makes a raise look good."""
     wins = _column(stored_wins(position), hand)
     played = max(wins[action] for action, chance in chances.items() if chance > 0)
     for action in [action for action in wins if action != DUDO]:

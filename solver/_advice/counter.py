@@ -73,7 +73,7 @@ class Enemy:
 @dataclass(frozen=True)
 class BestResponse:
     bounds: tuple[float, float]
-    """What the strategy wins as opener against its worst enemy, and what it concedes as responder."""
+    """Against its worst enemy: what the strategy wins as opener, and concedes as responder."""
     counter: Callable[[Hand, tuple[str, ...]], dict[str, float]]
     """That enemy, for either seat, as a function like the one that was given."""
 

@@ -69,7 +69,7 @@ def odds(
         f"{parse_bid(text)} is true {percent(at_least)} of the time, and exact {percent(exactly)}."
     )
     click.echo(
-        f"The average is {average:.2f}; the highest quantity at 50% or better is {found.highest_even}."
+        f"The average is {average:.2f}. The highest bid at 50% or better is {found.highest_even}."
     )
 
 

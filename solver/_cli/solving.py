@@ -110,9 +110,7 @@ def _solve_one(
     if saved := policy.gap <= held_gap:
         policy.save(path, overwrite=True)
     else:
-        note(
-            f"Not saved: {path} holds a better policy (gap {held_gap:.2g}). --overwrite replaces it."
-        )
+        note(f"Not saved: {path} holds a better policy (gap {held_gap:.2g}). See --overwrite.")
 
     method, (lower, upper) = policy.method, policy.bounds
     limits_in_words = [seat.limits.describe(round, seat.seat) for seat in policy._seats]
@@ -151,7 +149,5 @@ def verify(source: tuple[str, ...], rules: str | None, sides: int | None, as_jso
         bounds_text = f"{format_bounds(lower, upper)} (gap {upper - lower:.1e})"
         click.echo(f"{policy._round.title}: the opener wins {bounds_text}, {verdict}.")
     if not agrees:
-        note(
-            f"dudo: the file claims {format_bounds(*policy.bounds)}, which its strategy does not earn"
-        )
+        note(f"dudo: the file claims {format_bounds(*policy.bounds)}, which is not its true bound")
     return 0 if agrees else 1

@@ -10,7 +10,7 @@ from numpy import float32
 from dudo._engine.board import USUAL_FACES, Board, showdown
 from dudo._engine.jit import inlined, kernel
 from dudo._engine.lanes import load, splat, store
-from dudo._engine.tree import START, Flow, Tree
+from dudo._engine.tree import START, Flow, Tree, challenge_cells, children, choice_cells, own_cells
 from dudo._tables import WIDTH, Floats
 
 ZERO = float32(0)
@@ -23,6 +23,32 @@ class Learner(NamedTuple):
     regret: Floats
     strategy: Floats
     average: Floats  # not normalised
+
+
+class Rates(NamedTuple):
+    keep_positive: float32  # the share of a regret that is kept, by its sign
+    keep_negative: float32
+    prediction: float32  # the next strategy counts the newest regret this many more times
+
+
+@inlined
+def _sum_masses(
+    board: Board, tree: Tree, player: int, flow: Flow, node: int, reach: Floats
+) -> None:
+    """Sum the reach of `node`'s cells by count, and spread it out by hand into `reach`."""
+    faces, total = board.slots.shape[2], ZERO
+    for face in range(faces):
+        store(flow.mass, (node, face * WIDTH), splat(0))
+    for cell in own_cells(tree, node):
+        hand, chance = tree.hand[cell], flow.cell[cell]
+        reach[hand] = chance
+        if chance > 0:
+            total += chance
+            for face in range(USUAL_FACES):
+                flow.mass[node, board.slots[player, hand, face]] += chance
+            for face in range(USUAL_FACES, faces):
+                flow.mass[node, board.slots[player, hand, face]] += chance
+    flow.total[node] = total
 
 
 @kernel
@@ -40,28 +66,14 @@ def descend(
 
     `reach[hand]` is scratch.
     """
-    faces = board.slots.shape[2]
-    for cell in range(tree.first_cell[player], tree.end_cell[player]):
+    for cell in own_cells(tree, player):
         flow.cell[cell] = board.prior[player, tree.hand[cell]]
     flow.total[player] = 1
     for depth in range(player, len(tree.level) - 1, 2):
         for node in range(tree.level[depth], tree.level[depth + 1]):
-            total = ZERO
             if flow.total[node] > 0:  # so far, this says whether the player's last bid was reached
-                for face in range(faces):
-                    store(flow.mass, (node, face * WIDTH), splat(0))
-                for cell in range(tree.first_cell[node], tree.end_cell[node]):
-                    hand, chance = tree.hand[cell], flow.cell[cell]
-                    reach[hand] = chance
-                    if chance > 0:
-                        total += chance
-                        for face in range(USUAL_FACES):
-                            flow.mass[node, board.slots[player, hand, face]] += chance
-                        for face in range(USUAL_FACES, faces):
-                            flow.mass[node, board.slots[player, hand, face]] += chance
-                flow.total[node] = total
-
-            first, end = tree.first_child[node], tree.first_child[node + 1]
+                _sum_masses(board, tree, player, flow, node, reach)
+            total, first, end = flow.total[node], tree.first_child[node], tree.first_child[node + 1]
             for later in range(tree.first_child[first], tree.first_child[end]):
                 flow.total[later] = total
             if total > 0:
@@ -87,7 +99,7 @@ def _tabulate_raise(
 
     own = board.face[bid] * WIDTH
     challenging = load(flow.mass, (decision, own))
-    for reply in range(tree.first_child[node], tree.first_child[node + 1]):
+    for reply in children(tree, node):
         if flow.total[reply] > 0:
             challenging -= load(flow.mass, (reply, own))
             slot = board.face[tree.bid[reply]] * WIDTH
@@ -97,6 +109,52 @@ def _tabulate_raise(
     store(table, own, load(table, own) + showdown(board, player, bid, flow.mass, len(tree.bid)))
 
 
+@inlined
+def _value_raises(
+    board: Board,
+    tree: Tree,
+    player: int,
+    strategy: Floats,
+    flow: Flow,
+    decision: int,
+    scratch: Floats,
+) -> None:
+    """Complete the value of each raise in `flow.cell`, and take each hand's expectation."""
+    expected, table = scratch[1], scratch[3]
+    for node in children(tree, decision):
+        if tree.first_cell[node] == tree.end_cell[node]:
+            continue
+        _tabulate_raise(board, tree, player, flow, decision, node, table)
+        for cell in own_cells(tree, node):
+            hand, value = tree.hand[cell], flow.cell[cell]
+            for face in range(USUAL_FACES):
+                value += table[board.slots[player, hand, face]]
+            for face in range(USUAL_FACES, board.slots.shape[2]):
+                value += table[board.slots[player, hand, face]]
+            flow.cell[cell] = value
+            expected[hand] += strategy[cell] * value
+
+
+@inlined
+def _match_regrets(
+    tree: Tree, learner: Learner, rates: Rates, flow: Flow, decision: int, scratch: Floats
+) -> None:
+    expected, scale = scratch[1], scratch[2]
+    for cell in choice_cells(tree, decision):
+        hand = tree.hand[cell]
+        instant = flow.cell[cell] - expected[hand]
+        regret = learner.regret[cell] + instant
+        regret *= rates.keep_positive if regret > 0 else rates.keep_negative
+        learner.regret[cell] = regret if abs(regret) > TINY else ZERO
+        share = max(regret + rates.prediction * instant, ZERO)
+        flow.cell[cell] = share
+        scale[hand] += share
+    for cell in choice_cells(tree, decision):
+        total = scale[tree.hand[cell]]
+        if total > TINY:  # with no regret, the strategy stays as it is
+            learner.strategy[cell] = flow.cell[cell] / total
+
+
 @kernel
 def ascend(
     board: Board,
@@ -104,59 +162,28 @@ def ascend(
     player: int,
     learner: Learner,
     flow: Flow,
-    keep_positive: float32,
-    keep_negative: float32,
-    prediction: float32,
+    rates: Rates,
     scratch: Floats,
 ) -> None:
-    """Carry `player`'s values up against the opponent's `flow`; update regrets and strategy.
+    """Carry `player`'s values up against the opponent's `flow`, and update regrets and strategy.
 
-    The regrets are then discounted by their sign, and the next strategy counts this iteration's
-    regret `prediction` more times. `scratch` is [4, hands and slots], and its first row is 0.
+    `scratch` is [4, hands and slots], and its first row is 0 on entry and on return.
     """
-    below, expected, scale, table = scratch[0], scratch[1], scratch[2], scratch[3]
-    faces = board.slots.shape[2]
+    below, expected, scale = scratch[0], scratch[1], scratch[2]
     deepest = len(tree.level) - 2
     for depth in range(deepest - (deepest - player) % 2, -1, -2):
         for parent in range(tree.level[depth], tree.level[depth + 1]):
-            for decision in range(tree.first_child[parent], tree.first_child[parent + 1]):
-                first, end = tree.first_choice[decision], tree.first_choice[decision + 1]
-                if first == end or flow.total[decision] == 0:
+            for decision in children(tree, parent):
+                empty = tree.first_choice[decision] == tree.first_choice[decision + 1]
+                if empty or flow.total[decision] == 0:
                     continue
-                challenges = tree.end_cell[tree.first_child[decision + 1] - 1]
-                for cell in range(challenges, end):
+                for cell in challenge_cells(tree, decision):
                     expected[tree.hand[cell]] = scale[tree.hand[cell]] = flow.cell[cell] = 0
-
-                for node in range(tree.first_child[decision], tree.first_child[decision + 1]):
-                    if tree.first_cell[node] == tree.end_cell[node]:
-                        continue
-                    _tabulate_raise(board, tree, player, flow, decision, node, table)
-                    for cell in range(tree.first_cell[node], tree.end_cell[node]):
-                        hand, value = tree.hand[cell], flow.cell[cell]
-                        for face in range(USUAL_FACES):
-                            value += table[board.slots[player, hand, face]]
-                        for face in range(USUAL_FACES, faces):
-                            value += table[board.slots[player, hand, face]]
-                        flow.cell[cell] = value
-                        expected[hand] += learner.strategy[cell] * value
-
-                for cell in range(first, end):
-                    hand = tree.hand[cell]
-                    instant = flow.cell[cell] - expected[hand]
-                    regret = learner.regret[cell] + instant
-                    regret *= keep_positive if regret > 0 else keep_negative
-                    learner.regret[cell] = regret if abs(regret) > TINY else ZERO
-                    share = max(regret + prediction * instant, ZERO)
-                    flow.cell[cell] = share
-                    scale[hand] += share
-                for cell in range(first, end):
-                    total = scale[tree.hand[cell]]
-                    if total > TINY:  # with no regret, the strategy stays as it is
-                        learner.strategy[cell] = flow.cell[cell] / total
-                for cell in range(challenges, end):
+                _value_raises(board, tree, player, learner.strategy, flow, decision, scratch)
+                _match_regrets(tree, learner, rates, flow, decision, scratch)
+                for cell in challenge_cells(tree, decision):
                     below[tree.hand[cell]] += expected[tree.hand[cell]]
-
-            for cell in range(tree.first_cell[parent], tree.end_cell[parent]):
+            for cell in own_cells(tree, parent):
                 flow.cell[cell] = below[tree.hand[cell]]
                 below[tree.hand[cell]] = 0
 
@@ -168,11 +195,10 @@ def normalise(tree: Tree, weights: Floats, fallback: Floats, out: Floats, total:
     `total[hand]` is scratch.
     """
     for decision in range(START, len(tree.bid)):
-        cells = range(tree.first_choice[decision], tree.first_choice[decision + 1])
-        for cell in cells:
+        for cell in choice_cells(tree, decision):
             total[tree.hand[cell]] = 0
-        for cell in cells:
+        for cell in choice_cells(tree, decision):
             total[tree.hand[cell]] += weights[cell]
-        for cell in cells:
+        for cell in choice_cells(tree, decision):
             whole = total[tree.hand[cell]]
             out[cell] = weights[cell] / whole if whole > TINY else fallback[cell]

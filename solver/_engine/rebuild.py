@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._engine.jit import kernel
-from dudo._engine.tree import START, Tree
+from dudo._engine.tree import START, Tree, children, own_cells
 from dudo._tables import Indices
 
 
@@ -73,9 +73,9 @@ def _mark_needed(
 ) -> None:
     for node in range(len(tree.bid) - 1, -1, -1):
         found = additions.first[node] < additions.first[node + 1]
-        for child in range(tree.first_child[node], tree.first_child[node + 1]):
+        for child in children(tree, node):
             found |= needed[child]
-        for cell in range(tree.first_cell[node], tree.end_cell[node]):
+        for cell in own_cells(tree, node):
             found |= keep[cell]
         needed[node] = found
 
@@ -115,12 +115,12 @@ def _lay_out(
             new.level[depth + 1] = nodes
         new.first_child[decision], new.first_choice[decision] = nodes, cells
         was, parent = old_node[decision], parent_of[decision]
-        child, end_child = np.int64(old.first_child[was]), old.first_child[was + 1]
+        child, end_child = int(old.first_child[was]), old.first_child[was + 1]
         added, end_added = np.int64(additions.first[was]), additions.first[was + 1]
         if was and (child < end_child or added < end_added):
             if parent != marked:
                 marked = parent
-                for cell in range(new.first_cell[parent], new.end_cell[parent]):
+                for cell in own_cells(new, parent):
                     alive_at[new.hand[cell]] = parent
 
             while child < end_child or added < end_added:
@@ -130,7 +130,7 @@ def _lay_out(
                 if child < end_child and old.bid[child] == bid:
                     if needed[child]:
                         old_node[nodes] = child
-                        for cell in range(old.first_cell[child], old.end_cell[child]):
+                        for cell in own_cells(old, child):
                             if keep[cell] and alive_at[old.hand[cell]] == parent:
                                 new.hand[cells], source[cells] = old.hand[cell], cell
                                 cells += 1

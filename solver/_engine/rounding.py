@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from dudo._engine.jit import kernel
 from dudo._engine.strategy import Limits, Strategy
-from dudo._engine.tree import START, Tree
+from dudo._engine.tree import START, Tree, children, own_cells
 from dudo._tables import Doubles, Floats, Indices, tables_of
 from dudo.games._rules import DUDO, Round
 
@@ -69,13 +69,13 @@ def _weigh(
 ) -> None:
     """Give a `weight` and a `key` to each of the seat's cells that the rounded strategy reaches."""
     arrives, likeliest, total, kept = scratch[0], scratch[1], scratch[2], scratch[3]
-    for cell in range(tree.first_cell[seat], tree.end_cell[seat]):
+    for cell in own_cells(tree, seat):
         reach[cell] = prior[tree.hand[cell]]
     for depth in range(seat, len(tree.level) - 1, 2):
         for parent in range(tree.level[depth], tree.level[depth + 1]):
-            for cell in range(tree.first_cell[parent], tree.end_cell[parent]):
+            for cell in own_cells(tree, parent):
                 arrives[tree.hand[cell]] = reach[cell]
-            for decision in range(tree.first_child[parent], tree.first_child[parent + 1]):
+            for decision in children(tree, parent):
                 first, end = tree.first_choice[decision], tree.first_choice[decision + 1]
                 if first == end:
                     continue
@@ -84,7 +84,7 @@ def _weigh(
                 for cell in range(challenges, end):
                     likeliest[tree.hand[cell]] = total[tree.hand[cell]] = kept[tree.hand[cell]] = 0
                     key[cell] = decision << 8 | DUDO
-                for node in range(tree.first_child[decision], tree.first_child[decision + 1]):
+                for node in children(tree, decision):
                     key[tree.first_cell[node] : tree.end_cell[node]] = (
                         decision << 8 | tree.bid[node]
                     )
@@ -112,8 +112,8 @@ def _weigh(
 def _mark(tree: Tree, weight: Indices, key: NDArray[np.int64], needed: NDArray[np.bool_]) -> None:
     """Give each node its `key`, and mark those that lead to a weight."""
     for node in range(len(tree.bid) - 1, 0, -1):
-        for cell in range(tree.first_cell[node], tree.end_cell[node]):
+        for cell in own_cells(tree, node):
             needed[node] |= weight[cell] > 0
-        for child in range(tree.first_child[node], tree.first_child[node + 1]):
+        for child in children(tree, node):
             needed[node] |= needed[child]
             key[child] = node << 8 | tree.bid[child]

@@ -9,9 +9,10 @@ from numpy import float32
 from numpy.typing import NDArray
 
 from dudo._engine.board import Board
-from dudo._engine.cfr import TINY, Learner, ascend, descend, normalise
+from dudo._engine.cfr import TINY, Learner, Rates, ascend, descend, normalise
+from dudo._engine.growth import Arrivals, Proposals, propose
 from dudo._engine.rebuild import Additions, rebuild
-from dudo._engine.response import Proposals, Response, propose, respond
+from dudo._engine.response import Response, respond
 from dudo._engine.tree import START, Flow, Tree
 from dudo._engine.updates import UpdateRule
 from dudo._tables import WIDTH, Floats
@@ -62,11 +63,9 @@ class Search:
     @property
     def footprint(self) -> int:
         """About how many bytes a step needs at its peak."""
-        faces, hands = self.board.counts.shape[1:]
-        branches = int(np.count_nonzero(np.diff(self.tree.first_child)))
-        return (
-            90 * self.cells + (60 + 4 * WIDTH * faces) * len(self.tree.bid) + 4 * hands * branches
-        )
+        faces, hands = map(int, self.board.counts.shape[1:])
+        rows = int(np.count_nonzero(np.diff(self.tree.first_child)))
+        return 90 * self.cells + (60 + 4 * WIDTH * faces) * len(self.tree.bid) + 4 * hands * rows
 
     def work(self, iterations: int) -> int:
         """The cost of a step with that many iterations, in cells times iterations."""
@@ -83,14 +82,15 @@ class Search:
         learner.average[:] *= float32((self.iterations / last) ** rule.gamma)
         descend(board, tree, 1, learner.strategy, flow, learner.average, float32(0), reach)
         dealt = slice(0, tree.end_cell[0])
-        prior, advantages = board.prior[0, tree.hand[dealt]], []
+        prior = board.prior[0, tree.hand[dealt]]
+        advantages: list[float] = []
         while self.iterations < last and not (advantages and interrupted()):
             self.iterations += 1
             positive, negative = rule.keep_positive(self.iterations), rule.keep_negative
-            rates = float32(positive), float32(negative), float32(rule.prediction)
+            rates = Rates(float32(positive), float32(negative), float32(rule.prediction))
             weight = float32((self.iterations / last) ** rule.gamma)
             for player in (0, 1):
-                ascend(board, tree, player, learner, flow, *rates, scratch)
+                ascend(board, tree, player, learner, flow, rates, scratch)
                 if player == 0:
                     advantages.append(float((prior * flow.cell[dealt]).sum()))
                 descend(board, tree, player, learner.strategy, flow, learner.average, weight, reach)
@@ -125,24 +125,19 @@ class Search:
         Each player's cells must gain `caution` times the usual. Returns how many iterations to run.
         """
         tree, cells = self.tree, self.cells
-        chosen = np.zeros(cells, np.bool_)
-        kinds = np.uint32, np.uint8, np.uint16, float32, float32, np.uint32
-        proposals = Proposals(*(np.empty(2 * cells + 4000, kind) for kind in kinds))
-        newest, scratch = np.zeros(len(tree.bid), np.uint32), self._scratch()
-        whole = np.zeros((2, scratch.shape[1]), np.uint32)
+        found, arrivals = Proposals.room_for(tree), Arrivals.room_for(self.board.prior.shape[1])
         worth, end = WORTH * max(survey.gap, 1e-7) / (cells + 1000), 1
         for response in survey.responses:
             threshold = float32(worth * caution[response.player])
-            arguments = threshold, chosen, proposals, end, newest, scratch, whole
-            end = propose(self.board, tree, survey.flow, response, *arguments)
+            end = propose(self.board, tree, survey.flow, response, threshold, found, end, arrivals)
 
         room = min(int(GROWTH * cells) + FIRST_GROWTH, max(0, most_cells - cells) // 2)
         taken = np.arange(1, end)
         if len(taken) > room:
-            taken = taken[np.argsort(-proposals.gain[taken], kind="stable")[:room]]
-        keep = chosen | (survey.average > UNUSED) | (self.learner.strategy > 0)
-        decision, bid, hand = (column[taken] for column in proposals[:3])
-        self._reshape(keep, Additions.of(tree, decision, bid, hand))
+            taken = taken[np.argsort(-found.gain[taken], kind="stable")[:room]]
+        keep = found.chosen | (survey.average > UNUSED) | (self.learner.strategy > 0)
+        new = Additions.of(tree, found.decision[taken], found.bid[taken], found.hand[taken])
+        self._reshape(keep, new)
 
         pace = len(taken) / cells
         average = self.learner.average

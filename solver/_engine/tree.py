@@ -14,6 +14,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._engine.jit import inlined
 from dudo._tables import Floats, Indices
 
 START = 1
@@ -62,9 +63,36 @@ class Tree(NamedTuple):
         )
 
 
+@inlined
+def children(tree: Tree, node: int) -> range:
+    return range(tree.first_child[node], tree.first_child[node + 1])
+
+
+@inlined
+def branches(tree: Tree, node: int) -> bool:
+    return bool(tree.first_child[node] < tree.first_child[node + 1])
+
+
+@inlined
+def own_cells(tree: Tree, node: int) -> range:
+    """The cells that make this node's bid."""
+    return range(tree.first_cell[node], tree.end_cell[node])
+
+
+@inlined
+def choice_cells(tree: Tree, decision: int) -> range:
+    return range(tree.first_choice[decision], tree.first_choice[decision + 1])
+
+
+@inlined
+def challenge_cells(tree: Tree, decision: int) -> range:
+    """One for each hand that has a choice. The decision must have children."""
+    return range(tree.end_cell[tree.first_child[decision + 1] - 1], tree.first_choice[decision + 1])
+
+
 class Flow(NamedTuple):
     """How likely each player is to be dealt a hand and make their bids of a history."""
 
     cell: Floats  # [cell]: that chance, on the way down; a value, on the way up
     total: Floats  # [node]: summed over the owner's hands. Where it is 0, the rest is stale
-    mass: Floats  # [node, slot]: summed by how many of each face the hand holds
+    mass: Floats  # [node, slot]: summed by how many of each face the hand holds; one row spare

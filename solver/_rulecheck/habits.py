@@ -21,7 +21,7 @@ class _Tally:
     """Sums are expected counts per round."""
 
     def __init__(self) -> None:
-        self.sums: defaultdict[str, float] = defaultdict(float)
+        self.sums: defaultdict[str, Any] = defaultdict(float)
         self.faced, self.challenged, self.false = np.zeros((3, len(DISTANCES)))
         self.worst: dict[str, Any] | None = None
 

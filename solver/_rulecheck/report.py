@@ -81,9 +81,9 @@ def _in_play(found: _Findings) -> Verdict:
         question,
         "Yes." if worst["true"] > 0.5 else "On the whole, but not always." if overall else "No.",
         f"In {found.name} the rule's bid on one's strongest face is legal on only "
-        f"{largest['legal']:.0%} of turns, and is then true {largest['true'] or 0:.0%} of the time; "
-        f"the lowest round is {lowest}, at {rows[lowest]['true']:.0%}. The worst case that comes up "
-        f"once in 10,000 rounds: in {name}, holding {worst['hand']} after "
+        f"{largest['legal']:.0%} of turns, and is then true {largest['true'] or 0:.0%} of the "
+        f"time; the lowest round is {lowest}, at {rows[lowest]['true']:.0%}. The worst case that "
+        f"comes up once in 10,000 rounds: in {name}, holding {worst['hand']} after "
         f"{' '.join(worst['bids'])}, {worst['bid']} is true {worst['true']:.0%} of the time.",
         found.drift(lambda row: [row["in_play"]["true"] or 0, row["in_play"]["legal"]]),
     )

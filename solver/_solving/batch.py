@@ -83,7 +83,7 @@ def solve_tasks(
     active: list[_Active] = []
     with catching_ctrl_c() as ctrl_c:
         while active or (waiting and not ctrl_c.is_set()):
-            while waiting and len(active) < workers.count and not ctrl_c.is_set():
+            while waiting and len(active) < workers.size and not ctrl_c.is_set():
                 active.append(_activate(waiting.pop(0), rule))
             active = [each for each in active if _tend(each, workers, ctrl_c, report)]
             if not any(all(future.done() for future in each.slices) for each in active):

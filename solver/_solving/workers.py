@@ -20,7 +20,7 @@ CONNECT_SECONDS = 10
 
 class Workers(NamedTuple):
     executor: Executor
-    count: int
+    size: int
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What the pages are told. They know no rules: every legal move and every chance comes from here."""
+"""What the pages are told. They know no rules: every legal move and chance comes from here."""
 
 from dataclasses import asdict
 from functools import lru_cache

@@ -21,7 +21,7 @@ def bids(policy: Policy, after: Bids = ()) -> Figure:
     reach, (groups, row_title) = position.reach[position.seat], _groups(position)
     weights = np.array([np.bincount(hands, reach[hands], len(reach)) for hands in groups.values()])
     with np.errstate(invalid="ignore"):
-        weights /= weights.sum(axis=1, keepdims=True)
+        weights = weights / weights.sum(axis=1, keepdims=True)
     columns = {action: weights @ chances for action, chances in position.choices.items()}
 
     peak = {action: np.nan_to_num(column).max() for action, column in columns.items()}
