@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from dudo._cli.progress import batch_progress
-from dudo._match.chain import rounds_from
+from dudo._match.chain import every_round
 from dudo._match.table import solve_match
 from dudo._solving.goal import USUAL_MEMORY, Goal
 from dudo._solving.workers import processes
@@ -16,7 +16,7 @@ GAP_BY_DICE = {2: 2e-7, 3: 5e-6, 4: 2e-5, 5: 5e-4, 6: 1.6e-3, 7: 3e-3, 8: 4e-3, 
 
 def main() -> None:
     folder = ROOT / "build" / "policies"
-    goals = {r: Goal(GAP_BY_DICE[sum(r.dice)]) for r in rounds_from(parse_round("5v5"))}
+    goals = {r: Goal(GAP_BY_DICE[sum(r.dice)]) for r in every_round(parse_round("5v5"))}
     with processes(USUAL_MEMORY) as workers, batch_progress() as report:
         solve_match(goals, folder, workers, report)
     for policy in folder.glob("*.dudo"):

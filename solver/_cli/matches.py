@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dudo._cli.options import PATH, game_options, json_option, round_from
+from dudo._cli.options import PATH, game_options, json_option, variant
 from dudo._cli.output import format_bounds, note, print_json, print_table
 
 if TYPE_CHECKING:
@@ -31,18 +31,19 @@ def match(
     """Bounds on winning the whole match: the table, or from one START."""
     from dudo._cli.plotting import check_figure_path
     from dudo._cli.progress import batch_progress
-    from dudo._match.table import match_table
+    from dudo._match.table import by_name, match_table, starts_of
 
-    first = round_from(" ".join(start) or "5v5", rules, sides)
+    starts = starts_of(" ".join(start) or None, *variant(rules, sides))
     if figure:
         check_figure_path(figure)
     with batch_progress() as report:
-        table = match_table(first, gap, report)
+        table = match_table(starts, gap, report)
     if figure:
         from dudo import plots
 
-        plots.save(plots.match({str(round): row for round, row in table.items()}), figure)
+        plots.save(plots.match(by_name(table)), figure)
         note(f"Saved to {figure}")
+    first = starts[0]
     if not start:
         _print(table, as_json)
     elif as_json:
@@ -92,14 +93,14 @@ def solve_all(
 ) -> None:
     from dudo._cli.progress import announce_compiling, batch_progress
     from dudo._engine.updates import update_rule
-    from dudo._match.chain import rounds_from
+    from dudo._match.chain import every_round
     from dudo._match.table import goals_for, solve_match
     from dudo._policy import store
     from dudo._policy.policy import read_summary
     from dudo._solving import workers
     from dudo._solving.solve import compile_kernels
 
-    goals, rule = goals_for(rounds_from(start), **limits), update_rule(update)
+    goals, rule = goals_for(every_round(start), **limits), update_rule(update)
     folder = out or store.data_folder()
     store.make_folder(folder)
     note(f"Solving {len(goals)} rounds into {folder}. After Ctrl-C, the same command goes on.")

@@ -75,7 +75,6 @@ def _draw(
 ) -> "Figure":
     from dudo import plots
 
-    source = source or "5v5"
     if kind == "odds":
         return plots.odds(20 if dice is None else dice, sides=round_from("1v1", rules, sides).sides)
     if kind == "rule-check":
@@ -86,11 +85,12 @@ def _draw(
         return plots.rule_check()
     if kind == "match":
         from dudo._cli.progress import batch_progress
-        from dudo._match.table import match_table
+        from dudo._match.table import by_name, match_table, starts_of
 
         with batch_progress() as report:
-            table = match_table(round_from(source, rules, sides), None, report)
-        return plots.match({str(round): row for round, row in table.items()})
+            table = match_table(starts_of(source, *variant(rules, sides)), None, report)
+        return plots.match(by_name(table))
+    source = source or "5v5"
     if compare is not None:
         return _compare_updates(source, *variant(rules, sides), compare)
     policy = open_policy(source, rules, sides)

@@ -20,7 +20,7 @@ def rule_check(
 
     It covers every solved round, or the MATCHUPS given.
     """
-    from dudo._match.chain import rounds_from
+    from dudo._match.chain import every_round
     from dudo._policy import store
     from dudo._rulecheck import check, report
 
@@ -29,7 +29,7 @@ def rule_check(
     if recompute or largest != round_from("5v5", None, None):
         rounds = (
             rounds
-            or [r for r in rounds_from(largest) if store.find(r)]
+            or [r for r in every_round(largest) if store.find(r)]
             or [largest.with_dice(1, 1)]
         )
         results = check.check_all([store.stored(round) for round in rounds], note)

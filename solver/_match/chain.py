@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dudo._policy.policy import Summary
 from dudo._tables import MARGINS, Stakes
-from dudo.games._rules import Round
+from dudo.games._rules import MAX_DICE, Round
 
 Bounds = tuple[float, float]
 
@@ -23,14 +23,21 @@ class Start:
         return self.match[1] - self.match[0]
 
 
-def rounds_from(start: Round) -> list[Round]:
-    """Every round that a match can pass through, fewest dice first."""
-    found, frontier = {start}, [start]
+def every_round(like: Round) -> list[Round]:
+    """All 25 rounds with the rules and sides of `like`. A match from 5v5 skips some of them."""
+    dice = range(1, MAX_DICE + 1)
+    return rounds_from(*(like.with_dice(opener, other) for opener in dice for other in dice))
+
+
+def rounds_from(*starts: Round) -> list[Round]:
+    """Every round that a match from these can pass through, fewest dice first."""
+    found, frontier = set(starts), list(starts)
     while frontier:
         round = frontier.pop()
         following = {round.next(bidder, margin) for bidder in (0, 1) for margin in MARGINS}
-        frontier += (new := [each for each in following - found if each])
+        new = [each for each in following - found if each]
         found.update(new)
+        frontier += new
     return sorted(found, key=lambda round: (sum(round.dice), round.dice))
 
 

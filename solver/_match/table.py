@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, UpdateRule
-from dudo._match.chain import Start, rounds_from, stakes_in_match, start_of
+from dudo._match.chain import Start, every_round, rounds_from, stakes_in_match, start_of
 from dudo._policy import store
 from dudo._policy.policy import read_summary
 from dudo._solving.goal import FINEST_GAP, Goal, usual_gap
@@ -23,22 +23,30 @@ Finder = Callable[[Round], Path | None]
 
 
 def match(
-    start: str = "5v5", *, rules: str = "perudo", sides: int = 6, gap: float | None = None
+    start: str | None = None, *, rules: str = "perudo", sides: int = 6, gap: float | None = None
 ) -> dict[str, Start]:
-    """Bounds for every round that a match from `start` can reach, by matchup.
+    """Bounds by matchup: for all 25 starts, or for the rounds that a match from `start` can reach.
 
-    Rounds that are missing, or too rough to give `start` that `gap`, are solved and kept in the
-    data folder.
+    Rounds that are missing, or too rough for `gap`, are solved and kept in the data folder.
     """
-    table = match_table(parse_round(start, rules, sides), gap)
+    return by_name(match_table(starts_of(start, rules, sides), gap))
+
+
+def starts_of(start: str | None, rules: str, sides: int) -> list[Round]:
+    if start is None:
+        return every_round(parse_round("1v1", rules, sides))
+    return [parse_round(start, rules, sides)]
+
+
+def by_name(table: Table) -> dict[str, Start]:
     return {str(round): bounds for round, bounds in table.items()}
 
 
-def match_table(start: Round, gap: float | None, report: "Report | None" = None) -> Table:
-    rounds = rounds_from(start)
+def match_table(starts: list[Round], gap: float | None, report: "Report | None" = None) -> Table:
+    rounds = rounds_from(*starts)
     goals, table = goals_for(rounds, gap), _stored_table(rounds)
-    while table is None or (gap and table[start].gap > gap):
-        if goals[start].gap < FINEST_GAP:
+    while table is None or (gap and any(table[start].gap > gap for start in starts)):
+        if goals[rounds[-1]].gap < FINEST_GAP:
             raise DudoError(f"the match cannot be bounded to {gap:g}: ask for a wider gap")
         if gap is None:  # solve only what is missing
             goals = {r: replace(goal, gap=1) if _stored(r) else goal for r, goal in goals.items()}

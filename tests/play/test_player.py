@@ -1,0 +1,86 @@
+import random
+
+import numpy as np
+import pyspiel
+import pytest
+
+import dudo
+from dudo._advice import resolve
+from dudo._advice.position import Position
+from dudo._play.duel import PERSON, SOLVER, Duel
+from dudo._play.player import move_chances
+from dudo.games._notation import parse_bids, parse_round
+from dudo.games._record import Record
+from support.players import play, random_player
+
+
+@pytest.fixture(autouse=True)
+def _brief_resolves(monkeypatch):
+    monkeypatch.setattr(resolve, "WORK", 10**5)
+
+
+@pytest.mark.parametrize("iterations", [2, 30, 2000])
+def test_the_player_keeps_the_guarantee_and_never_challenges_a_bid_in_hand(iterations):
+    policy = dudo.solve("2v1", sides=4, iterations=iterations)
+    round = policy._round
+
+    def player(hand, bids):
+        position = Position(policy, tuple(parse_bids(round, bids)))
+        chances = move_chances(position, hand)
+        if bids and len(position.legal_actions) > 1:
+            quantity, face = round.bid(position.last_bid)
+            assert round.count(hand, face) < quantity or 0 not in chances
+        return {round.action_names[action]: chance for action, chance in chances.items()}
+
+    lower, upper = dudo.best_response(player, "2v1", sides=4).bounds
+    assert policy.bounds[0] <= lower
+    assert upper <= policy.bounds[1]
+
+
+def test_the_solvers_moves_do_not_depend_on_the_persons_dice():
+    for seed in range(8):
+        transcripts = set()
+        for hand in (1, 1, 1), (2, 3, 4), (6, 6, 6):
+            duel = Duel(parse_round("3v3"), SOLVER, seed)
+            duel.record = Record(duel.record.round, SOLVER, (duel.hand(SOLVER), hand))
+            duel.reply()
+            while not duel.record.over:
+                duel.play(duel.record.round.action_names[duel.record.last_bid + 1])
+                duel.reply()
+            transcripts.add(tuple(duel.moves))
+        assert len(transcripts) == 1
+
+
+def test_a_duel_refuses_moves_out_of_turn():
+    duel = Duel(parse_round("1v1"), SOLVER, seed=0)
+    for wrong in (lambda: duel.play("1x2"), duel.hint, duel.next_round):
+        with pytest.raises(dudo.DudoError):
+            wrong()
+    duel.reply()
+    duel.play("dudo")
+    assert duel.winner == (PERSON if duel.record.loser == SOLVER else SOLVER)
+
+
+def test_the_bot_beats_a_random_player_over_matches():
+    game, rng = pyspiel.load_game("python_dudo(dice0=2,dice1=2,match=True)"), random.Random(0)
+    players = [random_player(rng), dudo.Bot(game, seed=0).step]
+    assert np.mean([play(game, players, rng).returns()[1] > 0 for _ in range(60)]) > 0.8
+
+
+def test_the_bot_runs_under_openspiels_own_referee():
+    game = pyspiel.load_game("liars_dice")
+    policy = dudo.solve(game, gap=1e-3)
+    bots = [dudo.Bot(game, seed=0, policy=policy), pyspiel.make_uniform_random_bot(1, 0)]
+    returns = [
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[0] for seed in range(200)
+    ]
+    assert np.mean(returns) > 0.2
+
+
+def test_a_review_charges_a_blunder_and_not_the_advised_move():
+    policy = dudo.load("2v2")
+    advised = dudo.advise(policy, "4,4").actions[0].action
+    assert dudo.review(policy, 0, "4,4", [advised, "dudo"])[0].given_up < 0.005
+    (blunder,) = dudo.review(policy, 1, "1,6", "1x6 dudo")
+    assert (blunder.action, blunder.win) == ("dudo", pytest.approx(0))
+    assert blunder.given_up == pytest.approx(blunder.best_win) != 0

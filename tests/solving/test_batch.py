@@ -1,0 +1,61 @@
+import signal
+
+import psutil
+import pytest
+
+import dudo
+from dudo._match.chain import rounds_from
+from dudo._match.table import goals_for, solve_match
+from dudo._solving import workers
+from dudo.games._notation import parse_round
+
+GAP = 2e-3
+GOALS = goals_for(rounds_from(parse_round("2v2", "no-wilds")), GAP)
+
+
+@pytest.fixture(scope="module")
+def alone():
+    return {round: dudo.solve(str(round), rules="no-wilds", gap=GAP).bounds for round in GOALS}
+
+
+def bounds(table):
+    return {round: start.round for round, start in table.items()}
+
+
+def test_local_processes_give_what_single_solves_give(tmp_path, alone):
+    with workers.processes(1e9, 2) as team:
+        assert bounds(solve_match(GOALS, tmp_path, team)) == alone
+
+
+def test_an_interrupted_batch_keeps_its_work_and_resumes(tmp_path, alone):
+    finished, again = [], []
+
+    def press(round, progress, stopped):
+        if stopped == "gap":
+            finished.append(round)
+            signal.raise_signal(signal.SIGINT)
+
+    with workers.threads() as team:
+        with pytest.raises(KeyboardInterrupt):
+            solve_match(GOALS, tmp_path, team, press)
+        table = solve_match(GOALS, tmp_path, team, lambda round, *_: again.append(round))
+    assert set(again) == set(GOALS) - set(finished) != set()
+    assert bounds(table) == alone
+
+
+def test_a_dask_cluster_survives_a_killed_worker(tmp_path, alone):
+    distributed = pytest.importorskip("distributed")
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
+        victim, slices = psutil.Process(cluster.workers[0].pid), []
+
+        def kill_one(*report):
+            slices.append(report)
+            if len(slices) == 10:
+                victim.kill()
+
+        with workers.cluster(cluster.scheduler_address) as team:
+            table = solve_match(GOALS, tmp_path / "policies", team, kill_one)
+    assert len(slices) > 20
+    assert not victim.is_running()
+    assert bounds(table) == alone

@@ -1,0 +1,1 @@
+"""Independent checks. They restate the rules, and share no code with the kernels."""
