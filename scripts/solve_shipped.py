@@ -11,7 +11,7 @@ from dudo._solving.workers import processes
 from dudo.games._notation import parse_round
 
 ROOT = Path(__file__).parent.parent
-GAP_BY_DICE = {2: 2e-7, 3: 5e-6, 4: 2e-5, 5: 5e-4, 6: 1.6e-3, 7: 3e-3, 8: 4e-3, 9: 5e-3, 10: 5e-3}
+GAP_BY_DICE = {2: 2e-7, 3: 5e-6, 4: 2e-5, 5: 5e-4, 6: 1.6e-3, 7: 4e-3, 8: 4.5e-3, 9: 8e-3, 10: 5e-3}
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""One iteration of counterfactual regret minimisation (Zinkevich et al. 2007) on the sparse tree.
+"""Counterfactual regret minimisation (Zinkevich et al. 2007) on the sparse tree.
 
 Values are advantages over challenging. Whatever the tree leaves out is a challenge, so it adds 0.
 """
@@ -155,7 +155,7 @@ def _match_regrets(
             learner.strategy[cell] = flow.cell[cell] / total
 
 
-@kernel
+@inlined
 def ascend(
     board: Board,
     tree: Tree,
@@ -167,7 +167,7 @@ def ascend(
 ) -> None:
     """Carry `player`'s values up against the opponent's `flow`, and update regrets and strategy.
 
-    `scratch` is [4, hands and slots], and its first row is 0 on entry and on return.
+    `scratch` is [5, hands and slots], and its first row is 0 on entry and on return.
     """
     below, expected, scale = scratch[0], scratch[1], scratch[2]
     deepest = len(tree.level) - 2
@@ -186,6 +186,28 @@ def ascend(
             for cell in own_cells(tree, parent):
                 flow.cell[cell] = below[tree.hand[cell]]
                 below[tree.hand[cell]] = 0
+
+
+@kernel
+def iterate(
+    board: Board, tree: Tree, learner: Learner, flow: Flow, schedule: Floats, scratch: Floats
+) -> float:
+    """Update the players in turn, once for each row of `schedule`: a weight, then the `Rates`.
+
+    `flow` must hold player 1's reach. Returns player 0's values, summed over the iterations.
+    """
+    total = 0.0
+    for row in schedule:
+        weight, rates = row[0], Rates(row[1], row[2], row[3])
+        for player in range(2):
+            ascend(board, tree, player, learner, flow, rates, scratch)
+            if player == 0:
+                for cell in own_cells(tree, 0):
+                    total += board.prior[0, tree.hand[cell]] * flow.cell[cell]
+            descend(
+                board, tree, player, learner.strategy, flow, learner.average, weight, scratch[4]
+            )
+    return total
 
 
 @kernel

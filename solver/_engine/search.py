@@ -9,7 +9,7 @@ from numpy import float32
 from numpy.typing import NDArray
 
 from dudo._engine.board import Board
-from dudo._engine.cfr import TINY, Learner, Rates, ascend, descend, normalise
+from dudo._engine.cfr import TINY, Learner, descend, iterate, normalise
 from dudo._engine.growth import Arrivals, Proposals, propose
 from dudo._engine.rebuild import Additions, rebuild
 from dudo._engine.response import Response, respond
@@ -27,6 +27,7 @@ FORGETTING = 0.15  # the most that the average forgets in a step, while the tree
 BRISK = 0.02  # at this share of new cells and above, a step has the fewest iterations
 FEWEST_ITERATIONS, MOST_ITERATIONS = 4, 32
 STEP_OVERHEAD, SURVEY_COST = 20_000, 6
+CELLS_PER_CALL = 4_000_000  # Python sees Ctrl-C only between kernel calls
 
 
 class Survey(NamedTuple):
@@ -76,25 +77,20 @@ class Search:
 
         Returns how much player 0 gained over challenging at once, in the mean, as a chance.
         """
-        board, tree, learner, rule = self.board, self.tree, self.learner, self.rule
-        flow, scratch, reach = self._new_flow(), self._scratch(), self._scratch()[0]
-        last = self.iterations + count
-        learner.average[:] *= float32((self.iterations / last) ** rule.gamma)
-        descend(board, tree, 1, learner.strategy, flow, learner.average, float32(0), reach)
-        dealt = slice(0, tree.end_cell[0])
-        prior = board.prior[0, tree.hand[dealt]]
-        advantages: list[float] = []
-        while self.iterations < last and not (advantages and interrupted()):
-            self.iterations += 1
-            positive, negative = rule.keep_positive(self.iterations), rule.keep_negative
-            rates = Rates(float32(positive), float32(negative), float32(rule.prediction))
-            weight = float32((self.iterations / last) ** rule.gamma)
-            for player in (0, 1):
-                ascend(board, tree, player, learner, flow, rates, scratch)
-                if player == 0:
-                    advantages.append(float((prior * flow.cell[dealt]).sum()))
-                descend(board, tree, player, learner.strategy, flow, learner.average, weight, reach)
-        return sum(advantages) / len(advantages) / 2
+        board, tree, learner = self.board, self.tree, self.learner
+        flow, scratch = self._new_flow(), self._scratch()
+        schedule = self.rule.schedule(self.iterations, count)
+        learner.average[:] *= float32(
+            (self.iterations / (self.iterations + count)) ** self.rule.gamma
+        )
+        descend(board, tree, 1, learner.strategy, flow, learner.average, float32(0), scratch[4])
+        total, done = 0.0, 0
+        while done < count and not (done and interrupted()):
+            rows = schedule[done : done + 1 + CELLS_PER_CALL // self.cells]
+            total += iterate(board, tree, learner, flow, rows, scratch)
+            done += len(rows)
+        self.iterations += done
+        return total / done / 2
 
     def survey(self) -> Survey:
         board, tree, learner = self.board, self.tree, self.learner
@@ -146,6 +142,20 @@ class Search:
         count = FEWEST_ITERATIONS * BRISK / max(pace, 1e-9)
         return int(min(max(count, FEWEST_ITERATIONS), MOST_ITERATIONS))
 
+    def fill(self) -> None:
+        """Grow a new search to the whole game, in which every action starts out as likely."""
+        lowest = self.board.next_bid[:, self.board.face]
+        legal = (lowest > 0) & (np.arange(len(lowest)) >= lowest)
+        for depth in range(START, len(legal)):
+            tree, dealt = self.tree, self.board.prior[(depth + 1) % 2] > 0
+            nodes = np.arange(*tree.level[[depth, -1]], dtype=np.uint32)
+            node, bid, hand = np.nonzero(legal[tree.bid[nodes], :, None] & dealt)
+            new = Additions.of(tree, nodes[node], bid.astype(np.uint8), hand.astype(np.uint16))
+            self.tree, _ = rebuild(tree, np.ones(self.cells, np.bool_), new)
+        regret, strategy, average = np.zeros((3, self.cells), float32)
+        normalise(self.tree, np.ones_like(strategy), strategy, strategy, self._scratch()[0])
+        self.learner = Learner(regret, strategy, average)
+
     def branch_off(self, board: Board, last_depth: tuple[int, int], twins: list[int]) -> Self:
         """A warm start on another board. Each twin is a new, lower copy of the first opening."""
         copy = replace(self, board=board, last_depth=last_depth)
@@ -167,4 +177,4 @@ class Search:
 
     def _scratch(self) -> Floats:
         faces, hands = self.board.counts.shape[1:]
-        return np.zeros((4, max(hands, faces * WIDTH)), float32)
+        return np.zeros((5, max(hands, faces * WIDTH)), float32)

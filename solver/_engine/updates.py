@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from dudo._tables import Floats
 from dudo.games._notation import quoted
 from dudo.games._rules import DudoError
 
@@ -17,8 +20,14 @@ class UpdateRule:
     gamma: float  # iteration t counts t^gamma in the average
     prediction: float = 0  # Farina, Kroer and Sandholm (2021): expect the last regret again
 
-    def keep_positive(self, iteration: int) -> float:
-        return 1 if self.alpha is None else 1 - 1 / (1 + float(iteration**self.alpha))
+    def schedule(self, done: int, count: int) -> Floats:
+        """A row for each coming iteration: its weight in the average, then its `cfr.Rates`."""
+        clock = np.arange(done + 1.0, done + count + 1)
+        rows = np.empty((count, 4), np.float32)
+        rows[:, 0] = (clock / clock[-1]) ** self.gamma
+        rows[:, 1] = 1 if self.alpha is None else 1 - 1 / (1 + clock**self.alpha)
+        rows[:, 2:] = self.keep_negative, self.prediction
+        return rows
 
 
 UPDATE_RULES = {

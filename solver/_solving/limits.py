@@ -10,7 +10,7 @@ from dudo._engine.strategy import Limits
 from dudo._tables import Stakes, tables_of
 from dudo.games._rules import Round
 
-SHORT_LADDER = 12  # with so few bids, limits save nothing
+SHORT_LADDER = 12  # with so few bids, it is fastest to start from the whole tree, with no limits
 FIRST_CAP = 3
 
 
