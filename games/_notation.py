@@ -187,3 +187,7 @@ def count_dice(number: int) -> str:
 
 def face_name(face: int) -> str:
     return f"{_NUMBERS.split()[face]}{'es' if face == 6 else 's'}"
+
+
+def count_face(number: int, face: int) -> str:
+    return f"{number} {_NUMBERS.split()[face] if number == 1 else face_name(face)}"

@@ -38,7 +38,7 @@ def test_hands_that_never_get_there_are_grey():
 
 def test_a_bid_in_hand_is_not_challenged_in_the_challenges_plot():
     _, columns, table = shown(plots.challenges(dudo.load("2v2")), panel=1)
-    assert table[2, columns.index("2x6")] == 0
+    assert table[2, columns.index("2x4")] == 0
     assert table[0, columns.index("3x6")] == 1
 
 

@@ -54,7 +54,7 @@ def advise_at(position: Position, hand: int) -> Advice:
         chances = {a: p / sum(chances.values()) for a, p in chances.items()}
 
     raises = [action for action in wins if action != DUDO]
-    if raises and holds_last_bid(position, hand):
+    if raises and position.holds_last_bid[hand]:
         best = max(raises, key=lambda action: (wins[action], chances.get(action, 0)))
         chances[best] = chances.get(best, 0) + chances.pop(DUDO, 0)
 
@@ -65,14 +65,6 @@ def advise_at(position: Position, hand: int) -> Advice:
     return Advice(options, source, truth)
 
 
-def holds_last_bid(position: Position, hand: int) -> bool:
-    """Whether the mover's own dice make the last bid true."""
-    if not position.bids:
-        return False
-    quantity, face = position.round.bid(position.last_bid)
-    return bool(position.counts(position.seat, face)[hand] >= quantity)
-
-
 def _column(by_action: dict[int, Doubles], hand: int) -> dict[int, float]:
     return {action: float(row[hand]) for action, row in by_action.items()}
 
@@ -80,9 +72,16 @@ def _column(by_action: dict[int, Doubles], hand: int) -> dict[int, float]:
 def _refined_wins(position: Position, hand: int, chances: dict[int, float]) -> dict[int, float]:
     """Against the stored opponent, unless only its blind challenge makes a raise look good."""
     wins = _column(stored_wins(position), hand)
-    played = max(wins[action] for action, chance in chances.items() if chance > 0)
-    for action in [action for action in wins if action != DUDO]:
-        reply = position.after(action)
+    replies = {action: position.after(action) for action in wins if action != DUDO}
+    foolish = {action for action, reply in replies.items() if _challenges_foolishly(reply)}
+    played = max((wins[a] for a in wins if chances.get(a) and a not in foolish), default=0.5)
+    for action, reply in replies.items():
         if reply.off_tree and wins[action] > (0.5 if reply.capped else played + SUSPICIOUS):
             wins[action] = min(wins[action], float(resolve(position).wins[action][hand]))
     return wins
+
+
+def _challenges_foolishly(reply: Position) -> bool:
+    """Whether the mover always challenges, though its own dice often make the bid true."""
+    reach = reply.reach[reply.seat]
+    return reply.off_tree and bool(reach @ reply.holds_last_bid > SUSPICIOUS * reach.sum())

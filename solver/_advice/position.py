@@ -74,6 +74,14 @@ class Position:
         return self.tables.counts[seat, face - 1, : len(self.round.hands(seat))]
 
     @property
+    def holds_last_bid(self) -> NDArray[np.bool_]:
+        """The mover's hands that make the last bid true by themselves."""
+        if not self.bids:
+            return np.zeros(len(self.prior(0)), np.bool_)
+        quantity, face = self.round.bid(self.last_bid)
+        return self.counts(self.seat, face) >= quantity
+
+    @property
     def capped(self) -> bool:
         """Whether the mover's cap forces a challenge."""
         cap = self.policy._seats[self.seat].limits.cap

@@ -3,7 +3,7 @@
 import random
 from functools import lru_cache
 
-from dudo._advice.advise import advise_at, holds_last_bid
+from dudo._advice.advise import advise_at
 from dudo._advice.position import Position
 from dudo._policy import store
 from dudo._policy.policy import Policy
@@ -33,7 +33,7 @@ def move_chances(position: Position, hand: Hand) -> dict[int, float]:
             return {DUDO: 1}
     if not position.reach[position.seat][number]:
         free, stored = 1.0, {}
-    elif DUDO in stored and holds_last_bid(position, number):
+    elif DUDO in stored and position.holds_last_bid[number]:
         free = stored.pop(DUDO)
     else:
         return stored

@@ -25,8 +25,6 @@ def round_of(game: Any) -> Round:
         raise DudoError(f"cannot solve {name}: only python_dudo and liars_dice")
     if given["bidding_rule"] != "reset-face":
         raise DudoError(f"bidding_rule={given['bidding_rule']} is another ladder: use reset-face")
-    if game.num_players() != 2:
-        raise DudoError(f"players={game.num_players()}: dudo solves games of two")
     opener, responder = (given.get(f"numdice{seat}", given["numdice"]) for seat in (0, 1))
     return Round(RULES["openspiel"], (opener, responder), given["dice_sides"])
 

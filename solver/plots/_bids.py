@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from dudo._advice.position import Position
+from dudo._engine.strategy import Limits
 from dudo._policy.policy import Policy
-from dudo.games._notation import Bids, face_name, format_hand, parse_bids
+from dudo.games._notation import Bids, count_face, format_hand, parse_bids
 from dudo.games._rules import DUDO
 from dudo.plots._style import heat_map, new_figure, where
 
@@ -33,6 +34,8 @@ def bids(policy: Policy, after: Bids = ()) -> Figure:
         table, names = np.column_stack([table, rest]), [*names, "other"]
 
     title = f"What the {'responder' if position.seat else 'opener'} does: {where(position)}"
+    if (limits := policy._seats[position.seat].limits) != Limits():
+        title += f"\nIt limits its own bids: {limits.describe(policy._round, position.seat)}"
     if position.off_tree:
         title += "\nThe stored strategy ends here, so it challenges: ask dudo query for advice"
     if np.isnan(table).any():
@@ -57,9 +60,9 @@ def _groups(position: Position) -> tuple[dict[str, list[int]], str]:
         most, face = max((round.count(hand, face), face) for face in faces)
         if bid_face:
             held = round.count(hand, bid_face)
-            groups[held, most, f"{held} of {face_name(bid_face)}, {most} of another"].append(number)
+            groups[held, most, f"{count_face(held, bid_face)}, {most} of another"].append(number)
         else:
-            groups[most, face, f"{most} of {face_name(face)}"].append(number)
+            groups[most, face, count_face(most, face)].append(number)
     title = "Dice held of the bid's face, and of the best other" if bid_face else "Strongest face"
     wilds = "" if round.wild_face is None else " (wilds included)"
     return {key[2]: groups[key] for key in sorted(groups)}, title + wilds

@@ -25,7 +25,7 @@ def convergence(policy: Policy, *others: Policy) -> Figure:
         gaps.step(seconds, upper - lower, where="post", color=colour, ls=dashes, label=label)
 
     lowest, highest = min(p.bounds[0] for p in policies), max(p.bounds[1] for p in policies)
-    bounds.set(ylim=(lowest - 0.03, highest + 0.03), ylabel="The opener's chance of winning")
+    bounds.set(ylim=(lowest - 0.08, highest + 0.08), ylabel="The opener's chance of winning")
     bounds.set_title("Certified lower and upper bounds", size=10)
     gaps.set(yscale="log", ylabel="Upper minus lower")
     gaps.set_title("The gap: lower is better", size=10)

@@ -5,6 +5,7 @@ import pytest
 
 import dudo
 from dudo._advice import resolve
+from dudo._advice.advise import advise_at
 from dudo._advice.position import Position
 from dudo._advice.values import stored_wins
 from dudo.games._notation import parse_bids
@@ -60,18 +61,14 @@ def test_any_legal_bidding_gets_sound_advice(matchup, monkeypatch):
 
 
 def test_a_certified_challenge_of_a_bid_in_hand_moves_to_the_best_raise():
-    policy = dudo.solve("2v2", iterations=4)
-    moved = 0
-    for opening in policy.strategy([]):
-        position = Position(policy, tuple(parse_bids(policy._round, opening)))
-        quantity, face = policy._round.bid(position.last_bid)
-        doomed = (position.counts(1, face) >= quantity) & (position.choices.get(0, 0) > 0)
-        for number in np.flatnonzero(doomed & position.covered):
-            advice = dudo.advise(policy, policy.hands(1)[number], opening)
-            assert advice.source == "certified"
-            assert {o.action: o.probability for o in advice.actions}["dudo"] == 0
-            moved += 1
-    assert moved
+    policy = dudo.load("2v2")
+    position = Position(policy, tuple(parse_bids(policy._round, "2x6")))
+    half, highest = np.full(21, 0.5), position.legal_actions[-1]
+    position.__dict__["choices"] = {0: half, highest: half}
+    advice = advise_at(position, policy.hands(1).index((6, 6)))
+    best = max(advice.actions, key=lambda option: option.win)
+    played = {o.action: o.probability for o in advice.actions if o.probability}
+    assert (advice.source, played) == ("certified", {best.action: 0.5, "4x1": 0.5})
 
 
 def test_a_raise_does_not_look_good_for_being_challenged_blindly():

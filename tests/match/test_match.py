@@ -13,6 +13,7 @@ from support.slow_response import slow_bounds
 
 
 def test_the_shipped_match_follows_the_recursion():
+    assert len(list(store.SHIPPED.glob("*.dudo"))) == 25  # or it would solve them
     table = dudo.match()
 
     @cache

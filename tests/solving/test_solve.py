@@ -99,7 +99,6 @@ def test_a_script_from_standard_input_needs_no_main_guard():
         ("python_dudo(match=True)", "match=True"),
         ("liars_dice_ir", "liars_dice_ir"),
         ("liars_dice(bidding_rule=reset-quantity)", "reset-quantity"),
-        ("liars_dice(players=3)", "players=3"),
         ("kuhn_poker", "kuhn_poker"),
     ],
 )

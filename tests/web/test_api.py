@@ -32,9 +32,11 @@ def test_the_solvers_dice_stay_on_the_server_until_the_challenge(client, monkeyp
         view = client.post("/api/matches", json={"round": "2v2"}).json()
         address = f"/api/matches/{view.pop('id')}"
         seen = [view, client.get(f"{address}/hint").json()]
-        seen.append(client.post(f"{address}/move", json={"action": "4x1"}).json())
+        seen.append(client.post(f"{address}/move", json={"action": "4x6"}).json())
         seen += [client.get(address).json(), client.get(f"{address}/review").json()]
-        assert client.post(f"{address}/reply").json()["showdown"]["solver_hand"] == [face, face]
+        client.post(f"{address}/reply")
+        client.post(f"{address}/move", json={"action": "dudo"})  # in case it raised
+        assert client.get(address).json()["showdown"]["solver_hand"] == [face, face]
         return seen
 
     assert seen_when_the_solver_rolls(1) == seen_when_the_solver_rolls(5)

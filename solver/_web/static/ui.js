@@ -19,7 +19,7 @@ export function show(target, ...children) {
   target.replaceChildren(...children.flat().filter(Boolean));
   if (!focused) return;
   const same = document.getElementById(focused.id);
-  const next = same && !same.disabled ? same : target.querySelector("[data-focus]");
+  const next = same && !same.disabled && same.tabIndex >= 0 ? same : target.querySelector("[data-focus]");
   next?.focus({ preventScroll: true });
 }
 
@@ -75,8 +75,9 @@ export function sourceBadge(source) {
 export function bidGrid(actions, sides, choose, describe = () => ({})) {
   const bids = actions.filter((action) => action.face);
   const quantities = [...new Set(bids.map((bid) => bid.quantity))].sort((a, b) => a - b);
+  const faces = range(1, sides).filter((face) => bids.some((bid) => bid.face === face));
   const cells = quantities.flatMap((quantity) =>
-    range(1, sides).map((face) => {
+    faces.map((face) => {
       const bid = bids.find((each) => each.quantity === quantity && each.face === face);
       if (!bid) return el("span");
       const { caption, ...attributes } = describe(bid);
@@ -85,5 +86,5 @@ export function bidGrid(actions, sides, choose, describe = () => ({})) {
       return el("button.bid", { ...settings, ...attributes }, move(bid), caption && el("small", {}, caption));
     }),
   );
-  return el("div.bids", { "--sides": sides, role: "group", "aria-label": "Legal bids" }, cells);
+  return el("div.bids", { "--sides": Math.max(faces.length, sides - 1), role: "group", "aria-label": "Legal bids" }, cells);
 }
