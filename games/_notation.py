@@ -189,5 +189,5 @@ def face_name(face: int) -> str:
     return f"{_NUMBERS.split()[face]}{'es' if face == 6 else 's'}"
 
 
-def count_face(number: int, face: int) -> str:
+def count_in_words(number: int, face: int) -> str:
     return f"{number} {_NUMBERS.split()[face] if number == 1 else face_name(face)}"

@@ -34,7 +34,7 @@ def hand_over(python: Path, arguments: list[str]) -> None:
     """Become that process, so that Ctrl-C and the exit status are its own."""
     if os.name == "nt":
         sys.exit(subprocess.call([python, *arguments]))
-    os.execv(python, [python, *arguments])
+    os.execv(python, [str(python), *arguments])
 
 
 def support(name: str) -> ModuleType:

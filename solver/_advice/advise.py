@@ -12,7 +12,6 @@ from dudo.games._notation import Bids, Dice, parse_bids, parse_seat_hand
 from dudo.games._rules import DUDO, hand_numbers
 
 SUSPICIOUS = 0.01  # a blindly answered raise that beats the strategy's own by this is re-solved
-NOISE = 0.002  # a re-solve's smaller probabilities are left over from its early iterations
 
 Source = Literal["certified", "resolved"]
 
@@ -50,8 +49,7 @@ def advise_at(position: Position, hand: int) -> Advice:
     else:
         resolved = resolve(position)
         wins, belief = _column(resolved.wins, hand), resolved.belief
-        chances = {a: p for a, p in _column(resolved.choices, hand).items() if p > NOISE}
-        chances = {a: p / sum(chances.values()) for a, p in chances.items()}
+        chances = _column(resolved.choices, hand)
 
     raises = [action for action in wins if action != DUDO]
     if raises and position.holds_last_bid[hand]:

@@ -21,6 +21,9 @@ WORK = 80_000_000  # counted, not timed, so that the same question always gets t
 CLOSE_ENOUGH = 1e-4
 MOST_CELLS = 2_000_000
 NO_FLOOR_UP_TO = 24  # bids on the ladder
+LAST_DEPTHS = 5, 6  # from below the floor, three bids each: a deeper game stays far from solved
+CAUTION = 5, 5
+RARE, WORSE = 0.002, 0.02  # a move this rare, or this much worse, is left from early iterations
 EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
 
 
@@ -54,10 +57,12 @@ def resolve(position: Position) -> Resolved:
 def _solve(position: Position) -> Resolved:
     low = _low(position)
     search = Search.start(_board(position, low), UPDATE_RULES[DEFAULT_UPDATE], position.last_bid)
+    if low:
+        search.last_depth = LAST_DEPTHS
     survey, work = search.survey(), 0
     best = None
     while best is None or (work < WORK and best.gap > CLOSE_ENOUGH):
-        count = search.grow(survey, (1, 1), MOST_CELLS)
+        count = search.grow(survey, CAUTION, MOST_CELLS)
         search.iterate(count)
         work += search.work(count)
         survey = search.survey()
@@ -103,4 +108,11 @@ def _read_off(position: Position, low: int, search: Search, survey: Survey) -> R
     rest = np.maximum(0, 1 - sum(choices.values(), np.zeros(hands)))
     default = position.legal_actions[0]  # the challenge, wherever there is one
     choices[default] = choices.get(default, 0) + rest
-    return Resolved(choices, wins, belief, survey.gap)
+    return Resolved(_without_leftovers(choices, wins), wins, belief, survey.gap)
+
+
+def _without_leftovers(choices: dict[int, Doubles], wins: dict[int, Doubles]) -> dict[int, Doubles]:
+    chances, worth = (np.array([table[action] for action in choices]) for table in (choices, wins))
+    best_common = np.where(chances > chances.max(axis=0) / 4, worth, 0).max(axis=0)
+    chances[(chances < RARE) | (worth < best_common - WORSE)] = 0
+    return dict(zip(choices, chances / chances.sum(axis=0), strict=True))

@@ -28,7 +28,10 @@ def match(
     sides: int | None,
     as_json: bool,
 ) -> None:
-    """Bounds on winning the whole match: the table, or from one START."""
+    """Bounds on winning the whole match.
+
+    It prints the table, or the bounds from one START such as 2v2.
+    """
     from dudo._cli.plotting import check_figure_path
     from dudo._cli.progress import batch_progress
     from dudo._match.table import by_name, match_table, starts_of

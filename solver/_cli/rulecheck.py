@@ -16,7 +16,7 @@ from dudo._cli.output import note, print_json, print_table
 def rule_check(
     matchups: tuple[str, ...], recompute: bool, rules: str | None, sides: int | None, as_json: bool
 ) -> None:
-    """Hold the rule "bid the average" against the odds and the equilibria.
+    """Put the rule "bid the average" to the test.
 
     It covers every solved round, or the MATCHUPS given.
     """

@@ -134,7 +134,7 @@ def _solve_one(
 @game_options
 @json_option
 def verify(source: tuple[str, ...], rules: str | None, sides: int | None, as_json: bool) -> int:
-    """Recompute the bounds of a policy file, or of a round such as 2v2."""
+    """Recompute the bounds of a policy file or a round."""
     from dudo._cli.progress import announce_compiling
 
     policy = open_policy(" ".join(source), rules, sides)

@@ -10,8 +10,8 @@ LEGEND = (
     "true: how often the rule's raise is true in play. opens, best: the chance after the rule's "
     "opening and after the best one. follows, worst: a follower who challenges two above the "
     "average, against the equilibrium and against its worst enemy, as opener/responder. "
-    "cap, edge: the share of play that ends in a challenge forced by the cap, or by the end of the "
-    "stored tree. limits: each seat's floor and cap."
+    "cap, edge: the share of play that ends in a challenge forced by the cap, or made by every "
+    "hand where the stored tree ends. limits: each seat's floor and cap."
 )
 
 

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from dudo._advice.position import Position
 from dudo._engine.strategy import Limits
 from dudo._policy.policy import Policy
-from dudo.games._notation import Bids, count_face, format_hand, parse_bids
+from dudo.games._notation import Bids, count_in_words, format_hand, parse_bids
 from dudo.games._rules import DUDO
 from dudo.plots._style import heat_map, new_figure, where
 
@@ -60,9 +60,9 @@ def _groups(position: Position) -> tuple[dict[str, list[int]], str]:
         most, face = max((round.count(hand, face), face) for face in faces)
         if bid_face:
             held = round.count(hand, bid_face)
-            groups[held, most, f"{count_face(held, bid_face)}, {most} of another"].append(number)
+            groups[held, most, f"{count_in_words(held, bid_face)}, {most} of another"].append(number)
         else:
-            groups[most, face, count_face(most, face)].append(number)
+            groups[most, face, count_in_words(most, face)].append(number)
     title = "Dice held of the bid's face, and of the best other" if bid_face else "Strongest face"
     wilds = "" if round.wild_face is None else " (wilds included)"
     return {key[2]: groups[key] for key in sorted(groups)}, title + wilds

@@ -45,8 +45,6 @@ def rule_check(results: Results | None = None) -> Figure:
     for axes in (true, opens, follows):
         axes.axhline(0.5, color=GREY, ls="--", lw=1)
         axes.set(ylim=(0, 1.02), xlabel="Round")
-        axes.legend(
-            frameon=False, fontsize=8.5, loc="center left" if axes is true else "upper left"
-        )
+        axes.legend(frameon=False, fontsize=8.5, loc="lower left" if axes is true else "upper left")
     as_percent(true, "Chance")
     return figure

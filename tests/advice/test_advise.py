@@ -62,7 +62,7 @@ def test_any_legal_bidding_gets_sound_advice(matchup, monkeypatch):
 
 def test_a_certified_challenge_of_a_bid_in_hand_moves_to_the_best_raise():
     policy = dudo.load("2v2")
-    position = Position(policy, tuple(parse_bids(policy._round, "2x6")))
+    position = Position(policy, tuple(parse_bids(policy._round, "1x6")))
     half, highest = np.full(21, 0.5), position.legal_actions[-1]
     position.__dict__["choices"] = {0: half, highest: half}
     advice = advise_at(position, policy.hands(1).index((6, 6)))
@@ -78,6 +78,14 @@ def test_a_raise_does_not_look_good_for_being_challenged_blindly():
     shown = wins(dudo.advise(policy, policy.hands(0)[1]))
     assert blind
     assert all(shown[policy._round.action_names[action]] < 0.9 for action in blind)
+
+
+def test_a_rough_resolve_advises_no_move_that_it_shows_to_be_worse(monkeypatch):
+    monkeypatch.setattr(resolve, "WORK", 10**7)
+    advice = dudo.advise(dudo.load("5v5"), "12446", "1x2 1x3 1x4")
+    played = [option.win for option in advice.actions if option.probability]
+    assert advice.source == "resolved"
+    assert played[0] - min(played) <= 0.02
 
 
 def test_the_same_question_gets_the_same_answer():
