@@ -40,7 +40,8 @@ def round_off(
     # A node's key is its parent in the search and its action, so sorting lays the nodes out.
     needed[: START + 1] = False
     order = np.argsort(key << 16 | hand, kind="stable")
-    keys = np.unique(np.concatenate([[0], key, node_key[needed]]))
+    keys = np.sort(np.concatenate([[0], key, node_key[needed]]))
+    keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is slower
     parents = np.searchsorted(keys, node_key[keys[1:] >> 8])
     return Strategy(
         round,

@@ -146,12 +146,7 @@ class Search:
         """Grow a new search to the whole game, in which every action starts out as likely."""
         lowest = self.board.next_bid[:, self.board.face]
         legal = (lowest > 0) & (np.arange(len(lowest)) >= lowest)
-        for depth in range(START, len(legal)):
-            tree, dealt = self.tree, self.board.prior[(depth + 1) % 2] > 0
-            nodes = np.arange(*tree.level[[depth, -1]], dtype=np.uint32)
-            node, bid, hand = np.nonzero(legal[tree.bid[nodes], :, None] & dealt)
-            new = Additions.of(tree, nodes[node], bid.astype(np.uint8), hand.astype(np.uint16))
-            self.tree, _ = rebuild(tree, np.ones(self.cells, np.bool_), new)
+        self.tree = Tree.whole(self.board.prior, legal)
         regret, strategy, average = np.zeros((3, self.cells), float32)
         normalise(self.tree, np.ones_like(strategy), strategy, strategy, self._scratch()[0])
         self.learner = Learner(regret, strategy, average)

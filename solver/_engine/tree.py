@@ -44,6 +44,34 @@ class Tree(NamedTuple):
             hand=np.concatenate(dealt).astype(np.uint16),
         )
 
+    @classmethod
+    def whole(cls, prior: Floats, legal: NDArray[np.bool_]) -> Self:
+        """The tree in which every hand has every raise that `legal[last, bid]` allows."""
+        seed, levels = cls.seed(prior, 0), [np.zeros(1, np.int64)] * (START + 1)
+        while legal[levels[-1]].any():
+            levels.append(np.nonzero(legal[levels[-1]])[1])
+        bid, level = np.concatenate(levels), np.cumsum([0, *map(len, levels)])
+        raises = legal[bid].sum(axis=1)
+        raises[0] = 0
+        first_child = np.concatenate([[START], START + 1 + np.cumsum(raises)])
+        parent = np.arange(len(bid)).repeat(raises)
+
+        dealt = [np.flatnonzero(prior[(depth + 1) % 2]) for depth in range(len(levels))]
+        hands, actions = np.repeat([*map(len, dealt)], np.diff(level)), raises + (raises > 0)
+        first_choice = np.cumsum(np.concatenate([[len(seed.hand)], actions * hands]))
+        place = np.arange(START + 1, len(bid)) - first_child[parent]
+        first_cell = first_choice[parent] + place * hands[parent]
+        rows = map(np.tile, dealt, np.add.reduceat(actions, level[:-1]))
+        return cls(
+            level.astype(np.uint32),
+            bid.astype(np.uint8),
+            first_child.astype(np.uint32),
+            np.append(seed.first_cell, first_cell).astype(np.uint32),
+            np.append(seed.end_cell, first_cell + hands[parent]).astype(np.uint32),
+            first_choice.astype(np.uint32),
+            np.concatenate([seed.hand, *rows]).astype(np.uint16),
+        )
+
     def grew_from(self, seed: Self, bids: int) -> bool:
         """Whether every index is in range, as the kernels assume. For trees read from a file."""
         nodes, cells, dealt = len(self.bid), len(self.hand), len(seed.hand)

@@ -43,11 +43,14 @@ def by_name(table: Table) -> dict[str, Start]:
 
 
 def match_table(starts: list[Round], gap: float | None, report: "Report | None" = None) -> Table:
+    too_fine = DudoError(f"the match cannot be bounded to {gap}: ask for a wider gap")
+    if gap is not None and 0 <= gap < FINEST_GAP:
+        raise too_fine
     rounds = rounds_from(*starts)
     goals, table = goals_for(rounds, gap), _stored_table(rounds)
     while table is None or (gap and any(table[start].gap > gap for start in starts)):
         if goals[rounds[-1]].gap < FINEST_GAP:
-            raise DudoError(f"the match cannot be bounded to {gap:g}: ask for a wider gap")
+            raise too_fine
         if gap is None:  # solve only what is missing
             goals = {r: replace(goal, gap=1) if _stored(r) else goal for r, goal in goals.items()}
         with threads() as workers:

@@ -60,7 +60,9 @@ def _groups(position: Position) -> tuple[dict[str, list[int]], str]:
         most, face = max((round.count(hand, face), face) for face in faces)
         if bid_face:
             held = round.count(hand, bid_face)
-            groups[held, most, f"{count_in_words(held, bid_face)}, {most} of another"].append(number)
+            groups[held, most, f"{count_in_words(held, bid_face)}, {most} of another"].append(
+                number
+            )
         else:
             groups[most, face, count_in_words(most, face)].append(number)
     title = "Dice held of the bid's face, and of the best other" if bid_face else "Strongest face"

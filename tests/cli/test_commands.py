@@ -167,6 +167,7 @@ def test_a_seeded_match_in_the_terminal(run, monkeypatch):
         ("query --hand 1,4 --against 2 --bids '1x6 dudo'", "ends the round"),
         ("query --hand 1,4 --against 2 --rules bluff", "dudo solve 2v2 --rules bluff"),
         ("play 2v2 --rules bluff", "dudo match 2v2 --rules bluff"),
+        ("match 2v2 --gap 0", "wider gap"),
         ("match 2v2 --gap -1", "gap must be"),
         ("odds 1x2 --dice 1001", "1,000"),
         ("plot bids 1v1 --out a.bmp", ".png, .svg or .pdf"),

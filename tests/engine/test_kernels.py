@@ -7,13 +7,16 @@ import numpy as np
 import pytest
 
 from dudo._engine import jit
+from dudo._engine.board import Board
 from dudo._engine.certificate import guarantee
 from dudo._engine.lanes import load, lookup, maximum, splat, store
+from dudo._engine.rebuild import Additions, rebuild
 from dudo._engine.rounding import round_off
+from dudo._engine.search import Search
 from dudo._engine.updates import UPDATE_RULES
 from dudo._solving.goal import Goal
 from dudo._solving.run import Run
-from dudo._tables import Stakes
+from dudo._tables import Stakes, tables_of
 from dudo.games._notation import parse_round
 
 LOOKUP = """
@@ -67,3 +70,18 @@ def test_kernels_run_without_a_writable_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(jit, "cache_folder", jit.cache_folder.__wrapped__)
     assert jit.cache_folder() is None
     assert jit.kernel(lambda number: number + 1)(1) == 2
+
+
+@pytest.mark.parametrize(
+    ("matchup", "rules", "sides"),
+    [("1v1", "openspiel", 6), ("1v2", "no-wilds", 3), ("2v1", "perudo", 2)],
+)
+def test_the_whole_tree_is_laid_out_as_a_rebuild_would(matchup, rules, sides):
+    round = parse_round(matchup, rules, sides)
+    search = Search.start(Board.of(tables_of(round)), UPDATE_RULES["dcfr"])
+    search.fill()
+    tree = search.tree
+    again, _ = rebuild(tree, np.ones(search.cells, bool), Additions.twinning(tree, 0))
+    assert [array.tolist() for array in again] == [array.tolist() for array in tree]
+    biddings = 1 + sum(2 ** (len(round.ladder) - opening) for opening in round.openings)
+    assert len(tree.bid) - 1 == biddings
