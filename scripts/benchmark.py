@@ -43,8 +43,14 @@ def seconds_of(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def peer_seconds(game: Any) -> float:
-    """OpenSpiel's time up to its last check that still missed the gap. The checks are free."""
+def race(game: Any) -> tuple[float, float]:
+    """OpenSpiel's seconds up to its last check that still missed the gap, and our median.
+
+    Its checks are free, and our time is the whole call. We run after every ten of its
+    iterations, so that both meet the same swings in a shared machine's speed.
+    """
+    solve, ours = partial(dudo.solve, game, gap=PEER_GAP), []
+    assert solve().gap <= PEER_GAP
     solver, seconds, iterations, missed_at = pyspiel.CFRPlusSolver(game), 0.0, 0, 0.0
     while (gap := pyspiel.exploitability(game, solver.tabular_average_policy())) > PEER_GAP:
         missed_at = seconds
@@ -53,19 +59,15 @@ def peer_seconds(game: Any) -> float:
         for _ in range(max(10, math.ceil(share * iterations))):
             seconds += seconds_of(solver.evaluate_and_update_policy)
             iterations += 1
-    return missed_at
+            if iterations % 10 == 0:
+                ours.append(seconds_of(solve))
+    return missed_at, statistics.median(ours)
 
 
 def peer() -> str:
-    """Our time is the whole call, with its certificates: the median of runs before and after."""
     rows = []
     for name in ("liars_dice", "liars_dice(numdice=2,dice_sides=3)"):
-        game = pyspiel.load_game(name)
-        solve = partial(dudo.solve, game, gap=PEER_GAP)
-        assert solve().gap <= PEER_GAP
-        before = [seconds_of(solve) for _ in range(5)]
-        theirs = peer_seconds(game)
-        ours = statistics.median(before + [seconds_of(solve) for _ in range(5)])
+        theirs, ours = race(pyspiel.load_game(name))
         rows.append([f"`{name}`", f"{theirs:.0f} s", f"{ours:.3f} s", f"{theirs / ours:.0f}×"])
     return markdown(["Game", "`pyspiel.CFRPlusSolver`", "dudo", "Ratio"], rows)
 
@@ -114,10 +116,12 @@ def updates() -> str:
     return markdown(["Work", *(f"`{update}`" for update in UPDATE_RULES)], rows)
 
 
+# Commands come first: a child's peak memory counts that of this process.
 SECTIONS = {"commands": commands, "peer": peer, "updates": updates}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):
         sys.exit(f"no section is called {unknown.pop()}: choose from {', '.join(SECTIONS)}")
-    for section in sys.argv[1:] or SECTIONS:
-        print(SECTIONS[section](), end="\n\n", flush=True)
+    for name, section in SECTIONS.items():
+        if name in (sys.argv[1:] or SECTIONS):
+            print(section(), end="\n\n", flush=True)

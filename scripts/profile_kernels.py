@@ -2,7 +2,6 @@
 
 import cProfile
 import os
-import pstats
 import re
 import tempfile
 import time
@@ -32,13 +31,13 @@ def main() -> None:
             profile.runcall(job.advance, order)
     print(f"Profiled 5v5 up to a gap of {run.gap:.3f}.\n")
 
-    summary = pstats.Stats(profile).get_stats_profile()
+    seconds = {entry.code: entry.inlinetime for entry in profile.getstats()}
     shares, rows = [], []
     for module in (cfr, response, growth, rebuild, rounding, certificate):
         for name, kernel in vars(module).items():
             compiled_here = hasattr(kernel, "py_func") and kernel.__module__ == module.__name__
-            if compiled_here and name in summary.func_profiles:
-                shares.append(summary.func_profiles[name].tottime / summary.total_tt)
+            if compiled_here and kernel.__code__ in seconds:
+                shares.append(seconds[kernel.__code__] / sum(seconds.values()))
                 packed = len(PACKED.findall(kernel.inspect_asm(kernel.signatures[0])))
                 place = module.__name__.rpartition(".")[2]
                 rows.append([f"`{place}.{name}`", f"{shares[-1]:.0%}", packed])

@@ -158,7 +158,7 @@ def _habits(found: _Findings) -> Verdict:
 
 def _side_advice(found: _Findings) -> Verdict:
     rows = {name: row["strongest"] for name, row in found.rounds.items()}
-    lowest, largest = min(rows, key=lambda name: rows[name]["is_best"]), rows[found.name]
+    lowest, largest = min(row["is_best"] for row in rows.values()), rows[found.name]
     switching = "; ".join(
         f"holding {row['held']}, {row['switches']:.0%} and {row['pays']:.0%}"
         for row in found.largest["wilds"]
@@ -172,7 +172,7 @@ def _side_advice(found: _Findings) -> Verdict:
         if largest["is_best"] > 0.9
         else "Not always.",
         f"In {found.name}, some bid on it is within {_points(MARGIN)} of the best opening for "
-        f"{largest['is_best']:.0%} of hands (lowest: {rows[lowest]['is_best']:.0%}, in {lowest}), "
+        f"{largest['is_best']:.0%} of hands (at least {lowest:.0%} in every round), "
         f"but the equilibrium opens on it {largest['played']:.0%} of the time. "
         + (
             "How often the responder switches to the wild face at once, and how often that beats "
