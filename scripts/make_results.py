@@ -12,6 +12,7 @@ from textwrap import fill
 import dudo
 from dudo import plots
 from dudo._cli.output import format_bounds
+from dudo._engine.updates import UPDATE_RULES
 from dudo._rulecheck import check, report
 from project import RESULTS, markdown, use_shipped_policies_only
 
@@ -69,13 +70,11 @@ def write_rule_check(results: check.Results) -> None:
 
 def draw_figures(results: check.Results) -> None:
     largest = dudo.load("5v5")
-    solves = (
-        dudo.solve("2v2", gap=0, seconds=5, update=u) for u in ("dcfr", "pcfr+", "cfr+", "cfr")
-    )
+    solves = (dudo.solve("2v2", gap=0, seconds=5, update=update) for update in UPDATE_RULES)
     figures = {
         "bids": plots.bids(largest),
         "challenges": plots.challenges(largest),
-        "beliefs": plots.beliefs(largest, "4x5"),
+        "beliefs": plots.beliefs(largest),
         "convergence": plots.convergence(*solves),
         "odds": plots.odds(),
         "rule-check": plots.rule_check(results),

@@ -71,8 +71,9 @@ def _refined_wins(position: Position, hand: int, chances: dict[int, float]) -> d
     """Against the stored opponent, unless only its blind challenge makes a raise look good."""
     wins = _column(stored_wins(position), hand)
     replies = {action: position.after(action) for action in wins if action != DUDO}
-    foolish = {action for action, reply in replies.items() if _challenges_foolishly(reply)}
-    played = max((wins[a] for a in wins if chances.get(a) and a not in foolish), default=0.5)
+    own = [action for action in wins if chances.get(action)]
+    sound = [a for a in own if a == DUDO or not _challenges_foolishly(replies[a])]
+    played = max((wins[action] for action in sound), default=0.5)
     for action, reply in replies.items():
         if reply.off_tree and wins[action] > (0.5 if reply.capped else played + SUSPICIOUS):
             wins[action] = min(wins[action], float(resolve(position).wins[action][hand]))

@@ -11,14 +11,7 @@ from dudo._engine.search import Search, Survey
 from dudo._engine.strategy import Limits, Strategy
 from dudo._engine.tree import Tree
 from dudo._engine.updates import UpdateRule
-from dudo._solving.limits import (
-    SHORT_LADDER,
-    first_limits,
-    last_depths,
-    limited_board,
-    looser_limits,
-    unmerged,
-)
+from dudo._solving.limits import first_limits, last_depths, limited_board, looser_limits, unmerged
 from dudo._tables import Floats, Stakes
 from dudo.games._rules import Round
 
@@ -78,7 +71,7 @@ class SeatJob:
         limits = first_limits(round)
         search = Search.start(limited_board(round, stakes, seat, limits), rule)
         search.last_depth = last_depths(seat, limits)
-        if len(round.ladder) <= SHORT_LADDER:
+        if limits == Limits():
             search.fill()
         job = cls(stakes, Stage(limits, search), Strategy.simplest(round, seat))
         job.recertify()
