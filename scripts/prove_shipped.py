@@ -5,9 +5,9 @@ import sys
 import time
 
 import dudo
+from dudo._files import writing
 from dudo._match.chain import every_round
 from dudo._policy import store
-from dudo._policy.archive import replacing
 from dudo._policy.policy import profile_of
 from dudo.games._internal import parse_round
 from project import RESULTS, markdown, use_shipped_policies_only
@@ -32,7 +32,7 @@ def prove(matchup: str) -> None:
     profile, method = profile_of(policy), policy.method
     if profile.proof is None:
         sys.exit(f"{matchup} is not proved: stopped by {method.stopped}")
-    with replacing(store.shipped_proof(profile.round)) as file:
+    with writing(store.shipped_proof(profile.round)) as file:
         file.write(lzma.compress(profile.proof))
     print(f"{matchup}: {method.seconds:.1f} s, {time.process_time() - start:.1f} s of CPU")
 

@@ -76,15 +76,11 @@ def test_the_table_of_gaps_holds_the_widest_rounded_up(pages):
     assert pages.passages.gaps_by_dice(starts).endswith("| Widest gap | 1.3e-06 | 2.1e-04 |")
 
 
-def test_the_bounds_page_leaves_out_caps_where_there_are_none(pages):
+def test_the_bounds_page_gives_each_seats_floor(pages):
     results = check.shipped()
     for row in results["rounds"].values():
-        row |= {"floors": ["2x3", None], "caps": [None, None]}
-    text = pages.result_pages.pages(results, dudo.match())["bounds.md"]
-    assert text.count("| 2x3 | any |") == 25
-    assert "cap" not in text
-    results["rounds"]["2v2"]["caps"] = [None, 4]
-    assert "| any (cap 4) |" in pages.result_pages.pages(results, dudo.match())["bounds.md"]
+        row["floors"] = ["2x3", None]
+    assert pages.result_pages.pages(results, dudo.match())["bounds.md"].count("| 2x3 | any |") == 25
 
 
 def test_matches_played_by_other_policies_are_marked(pages, tmp_path, monkeypatch):

@@ -63,10 +63,9 @@ def test_grouped_hands_show_the_number_of_ones():
     [
         (Abstraction(), "before any bid"),
         (Abstraction(2), "this strategy never bids below 1x4"),
-        (Abstraction(2, 3), "never bids below 1x4, and makes at most 3 bids in a round"),
     ],
 )
-def test_the_bids_plot_says_what_a_floor_and_a_cap_mean(limits, ending):
+def test_the_bids_plot_says_what_a_floor_means(limits, ending):
     policy = dudo.load("1v1")
     opener, responder = profile_of(policy).strategies
     limited = with_strategies(policy, (replace(opener, abstraction=limits), responder))

@@ -36,11 +36,9 @@ def _bounds(results: Results, starts: Mapping[str, MatchBounds]) -> str:
     for name, start in sorted(starts.items()):
         assert start.round  # only rules with stakes that depend on the margin have none
         lower, upper = start.round
-        limits = zip(*(results["rounds"][name][key] for key in ("floors", "caps")), strict=True)
-        floors = ((floor or "any") + (f" (cap {cap})" if cap else "") for floor, cap in limits)
+        floors = (floor or "any" for floor in results["rounds"][name]["floors"])
         bounds = format_bounds(lower, upper), format_gap(upper - lower), format_bounds(*start.match)
         rows.append([name, *bounds, *floors])
-    capped = any(cap for row in results["rounds"].values() for cap in row["caps"])
     return _page(
         "# Certified bounds for `perudo`",
         "The opener's chance of winning under perfect play lies within these bounds, which are "
@@ -50,12 +48,7 @@ def _bounds(results: Results, starts: Mapping[str, MatchBounds]) -> str:
             "The last two columns give each seat's *floor*: the lowest bid that its stored "
             "strategy ever makes. Leaving out lower bids keeps the strategy small, and does not "
             "mean that they are bad. The bounds hold against an opponent who may make any legal "
-            "bid, so whatever a floor costs is already in the gap."
-            + (
-                " A strategy with a *cap* makes at most that many bids, and then challenges."
-                if capped
-                else ""
-            ),
+            "bid, so whatever a floor costs is already in the gap.",
             [
                 "Round",
                 "Wins the round",

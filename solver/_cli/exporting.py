@@ -1,6 +1,5 @@
 """`dudo export`."""
 
-import io
 import sys
 from pathlib import Path
 from typing import TextIO
@@ -32,11 +31,13 @@ def export(
 
     SOURCE is a policy file, or a round such as 2v2.
     """
+    from dudo._files import is_stream, writing_text
     from dudo._policy import export as tables
-    from dudo._policy.archive import replacing
     from dudo._policy.policy import profile_of, summarise
 
-    ending = out.suffix.lower() if out else ".json" if as_json else ".csv"
+    ending = ".json" if as_json else ".csv"
+    if out and (out.suffix or not is_stream(out)):
+        ending = out.suffix.lower()
     if ending not in (".csv", ".json"):
         raise click.UsageError(f"cannot tell a format from {str(out)!r}: end it in .csv or .json")
     policy = open_policy(" ".join(source), rules, sides)
@@ -51,8 +52,6 @@ def export(
     if out is None:
         write(sys.stdout)
         return
-    with replacing(out) as raw:
-        text = io.TextIOWrapper(raw, "utf-8", newline="")
-        write(text)
-        text.detach()
+    with writing_text(out) as file:
+        write(file)
     report_saved(out, as_json)

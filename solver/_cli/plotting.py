@@ -85,7 +85,7 @@ def plot(
 
 
 def check_figure_path(path: Path) -> None:
-    from dudo._policy.archive import check_writable
+    from dudo._files import check_writable
     from dudo.plots._style import format_of
 
     format_of(path)

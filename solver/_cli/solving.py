@@ -119,8 +119,8 @@ def _solve_one(
 ) -> None:
     from dudo._cli.progress import announce_compiling, round_progress
     from dudo._engine.updates import update_rule
+    from dudo._files import check_writable
     from dudo._policy import store
-    from dudo._policy.archive import check_writable
     from dudo._policy.files import held_gap
     from dudo._policy.policy import save_unless_beaten
     from dudo._solving.solve import checked_criteria
@@ -140,10 +140,10 @@ def _solve_one(
     from dudo._solving.solve import solve as solve_round
     from dudo._tables import Stakes
 
-    state = saving.beside(path)
-    place = saving.place_for(state, round, Stakes.alone(round), rule)  # refuses early too
-    if resume and not (state.exists() or place.exists()):
-        note(f"There is no checkpoint at {state}, so this starts afresh.")
+    if state := saving.beside(path):
+        place = saving.place_for(state, round, Stakes.alone(round), rule)  # refuses early too
+        if resume and not (state.exists() or place.exists()):
+            note(f"There is no checkpoint at {state}, so this starts afresh.")
     aim = f"to a gap of {criteria.gap:g}" + ", and then exactly" * exact
     note(f"Solving {round.title} {aim}. Ctrl-C keeps the best so far.")
     announce_compiling()
@@ -173,7 +173,7 @@ def _solve_one(
 
 def _print_solved(policy: "Policy", path: Path, saved: bool, exact: bool, as_json: bool) -> None:
     from dudo._policy.policy import profile_of
-    from dudo._rulecheck.words import floor_of, limits_in_words
+    from dudo._rulecheck.words import floor_in_words, floor_of
 
     method, profile, (lower, upper) = policy.method, profile_of(policy), policy.bounds
     if as_json:
@@ -194,7 +194,6 @@ def _print_solved(policy: "Policy", path: Path, saved: bool, exact: bool, as_jso
     click.echo(f"The opener wins {bounds_and_gap(lower, upper)}.")
     print_value(policy.value)
     for player, strategy in zip(("opener", "responder"), profile.strategies, strict=True):
-        abstraction = limits_in_words(floor_of(strategy), strategy.abstraction.cap)
-        click.echo(f"The {player}'s strategy {abstraction}.")
+        click.echo(f"The {player}'s strategy {floor_in_words(floor_of(strategy))}.")
     if saved:
         click.echo(f"Saved to {path}")

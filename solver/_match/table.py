@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from dudo._bounds import format_gap
 from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, UpdateRule
+from dudo._files import holds_nothing
 from dudo._match.chain import MatchBounds, every_round, match_bounds, rounds_from, stakes_in_match
 from dudo._policy import store
-from dudo._policy.archive import holds_nothing
 from dudo._policy.files import is_intact
 from dudo._solving.stopping import FINEST_GAP, StopCriteria, usual_gap
 from dudo._solving.workers import Workers

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from dudo._policy.archive import holds_nothing
+from dudo._files import holds_nothing
 from dudo._solving.interrupts import deferring_signals
 from dudo.games._internal import (
     DEFAULT_VARIANT,

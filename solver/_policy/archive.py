@@ -7,22 +7,23 @@ import hashlib
 import io
 import json
 import lzma
-import os
 import struct
+import sys
 import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
+import msgspec
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import DTypeLike, NDArray
 
-from dudo._policy.locks import locked
-from dudo.games._internal import DudoError, quoted
+from dudo._files import writing
+from dudo.games._internal import DudoError
 
 VERSIONS = {"policy": 1, "checkpoint": 2}  # the one written, and the newest that is read
 MANIFEST, CHECKSUM = "manifest.json", "manifest.sha256"
@@ -36,6 +37,11 @@ _BAD_HEADER = (SyntaxError, tokenize.TokenError)  # numpy reads a block's header
 _FIRST_NAME = 30  # where in a zip the name of its first member starts
 
 
+T = TypeVar("T")
+Number = Annotated[float, msgspec.Meta(ge=0, le=sys.float_info.max)]
+Count = Annotated[int, msgspec.Meta(ge=0, lt=10**18)]
+
+
 class DamagedError(DudoError):
     """One of our own files, which no version can use any more. Replacing it loses nothing."""
 
@@ -44,35 +50,12 @@ class _ForeignError(DudoError):
     """The file may be sound, but it is not for this reader."""
 
 
-def as_path(name: str | os.PathLike[str]) -> Path:
-    text = os.fspath(name) if isinstance(name, os.PathLike) else name
-    if not isinstance(text, str) or "\0" in text:
-        raise DudoError(f"{quoted(name)} is no file name")
-    return Path(text)
-
-
-def holds_nothing(path: Path) -> bool:
-    return not path.exists() or (path.is_file() and path.stat().st_size == 0)
-
-
-def check_writable(path: Path) -> None:
-    """Raise now if `path` could not be written later."""
-    with locked(path):
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            cause = "a folder" if path.is_dir() else "protected"
-            raise DudoError(f"cannot write {path}: it is {cause}")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[io.BufferedWriter]:
-    """Write beside `path`, and take its place only once all is on disk."""
-    with locked(path) as draft:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+def checked(field: Any, kind: type[T]) -> T:
+    """A manifest's field as that type, which may be a dataclass. Raises if it does not fit."""
+    try:
+        return msgspec.convert(field, kind)
+    except msgspec.ValidationError as error:
+        raise DudoError(f"it is damaged: a field does not fit ({error})") from error
 
 
 def write(
@@ -80,7 +63,7 @@ def write(
 ) -> None:
     # Checkpoints are mostly float32 noise, which would pack slowly and little.
     packing = zipfile.ZIP_LZMA if kind == "policy" else zipfile.ZIP_STORED
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with writing(path) as file, zipfile.ZipFile(file, "w") as archive:
         blocks = {}
         for name, array in arrays.items():
             block = io.BytesIO()

@@ -1,6 +1,5 @@
 """Rounds, stakes and strategies as the fields and blocks of an archive."""
 
-import math
 import re
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._engine.strategy import Abstraction, Strategy
-from dudo._policy.archive import Reader
+from dudo._policy.archive import Count, Number, Reader, checked
 from dudo._policy.exploited import Exploited
 from dudo._policy.stakes import UNKNOWN, are_for_match, contradict, differ_in_match, in_match
 from dudo._tables import Stakes
@@ -25,14 +24,11 @@ def encode_game(round: Round, stakes: Stakes) -> dict[str, Any]:
 
 
 def decode_game(fields: dict[str, Any]) -> tuple[Round, Stakes]:
-    opener, responder = fields["dice"]
-    dice = decode_count(opener), decode_count(responder)
+    dice = checked(fields["dice"], tuple[Count, Count])
     round = Round(parse_rules(fields["rules"]), dice, fields["sides"])
     if fields["stakes"] is None:
         return round, Stakes.alone(round)
-    stakes = Stakes(
-        tuple(tuple(tuple(map(decode_number, row)) for row in view) for view in fields["stakes"])
-    )
+    stakes = Stakes(checked(fields["stakes"], tuple[tuple[tuple[Number, ...], ...], ...]))
     if are_for_match(round, stakes) and (
         not differ_in_match(round) or contradict(stakes, in_match(round, lambda _: UNKNOWN))
     ):
@@ -41,27 +37,21 @@ def decode_game(fields: dict[str, Any]) -> tuple[Round, Stakes]:
 
 
 def decode_number(field: Any) -> float:
-    """A finite number from 0. JSON could as well hold text, `true` or `NaN` in its place."""
-    if type(field) not in (int, float) or not 0 <= field < math.inf:
-        raise DudoError(f"it is damaged: {quoted(field)} stands where a number from 0 belongs")
-    return float(field)
+    return checked(field, Number)
 
 
 def decode_count(field: Any) -> int:
-    if not decode_number(field).is_integer():
-        raise DudoError(f"it is damaged: {quoted(field)} stands where a whole number belongs")
-    return int(field)
+    return checked(field, Count)
 
 
 def encode_limits(limits: Abstraction) -> dict[str, int | None]:
-    return {"low": limits.low, "cap": limits.cap}
+    return {"low": limits.low, "cap": None}  # the format has the field, which nothing reads
 
 
 def decode_limits(round: Round, fields: dict[str, Any]) -> Abstraction:
-    low, cap = fields["low"], fields["cap"]
-    if low not in (0, *round.openings[:-1]) or cap not in (None, *range(1, 100)):
+    if (low := checked(fields["low"], Count)) not in (0, *round.openings[:-1]):
         raise DudoError("it is damaged: a seat's limits are impossible")
-    return Abstraction(int(low), cap and int(cap))
+    return Abstraction(low)
 
 
 def encode_exploited(mark: Exploited | None) -> dict[str, Any]:
@@ -77,7 +67,7 @@ def decode_exploited(fields: dict[str, Any]) -> Exploited | None:
         return None
     if not re.fullmatch(r"[a-z0-9 =,.+-]{1,200}", player := fields[EXPLOITED]["player"]):
         raise DudoError(f"it is damaged: {quoted(player)} stands where a player's name belongs")
-    return Exploited(player, decode_number(fields[EXPLOITED]["risk"]))
+    return Exploited(player, checked(fields[EXPLOITED]["risk"], Number))
 
 
 def encode_strategy(strategy: Strategy, owner: str = "") -> Blocks:

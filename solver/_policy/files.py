@@ -7,7 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from dudo._exact.proof import proved_value
+from dudo._files import check_writable, holds_nothing
 from dudo._policy import archive, codec
+from dudo._policy.archive import Count, Number, checked
 from dudo._policy.exploited import A_POLICY, Exploited
 from dudo._policy.profile import Profile
 from dudo._policy.stakes import RoundWithStakes
@@ -21,12 +23,12 @@ class Method:
     """How a policy was found."""
 
     update: str  # the update rule
-    iterations: int  # of the seat that ran more
-    seconds: float  # spent solving, over all resumed runs
-    target: float  # the gap asked for
+    iterations: Count  # of the seat that ran more
+    seconds: Number  # spent solving, over all resumed runs
+    target: Number  # the gap asked for
     stopped: str  # why: docs/commands.md and docs/exact.md list the reasons
-    history: tuple[tuple[float, float, float], ...]  # seconds, lower, upper
-    history_iterations: tuple[int, ...] = ()  # at its last entries: an older file has none
+    history: tuple[tuple[Number, Number, Number], ...]  # seconds, lower, upper
+    history_iterations: tuple[Count, ...] = ()  # at its last entries: an older file has none
     whole_tree: bool = False
 
 
@@ -78,21 +80,10 @@ def read_summary(path: Path) -> Summary:
 
 
 def _summarise(reader: archive.Reader) -> Summary:
-    number = codec.decode_number
-    lower, upper = map(number, reader.fields["bounds"])
+    lower, upper = checked(reader.fields["bounds"], tuple[Number, Number])
     if not lower <= upper <= 1:
         raise DudoError("it is damaged: its bounds are impossible")
-    fields = reader.fields["method"]
-    method = Method(
-        str(fields["update"]),
-        codec.decode_count(fields["iterations"]),
-        number(fields["seconds"]),
-        number(fields["target"]),
-        str(fields["stopped"]),
-        tuple((number(time), number(low), number(high)) for time, low, high in fields["history"]),
-        history_iterations=tuple(map(codec.decode_count, fields.get("history_iterations", ()))),
-        whole_tree=fields.get("whole_tree") is True,
-    )
+    method = checked(reader.fields["method"], Method)
     game, mark = codec.decode_game(reader.fields), codec.decode_exploited(reader.fields)
     return Summary(*game, (lower, upper), method, exploited=mark)
 
@@ -102,7 +93,7 @@ def held_gap(path: Path, title: str) -> float:
 
     Raises if it holds anything but a policy for the game with that title.
     """
-    if archive.holds_nothing(path):
+    if holds_nothing(path):
         return math.inf
     try:
         held = read_summary(path)
@@ -134,8 +125,8 @@ def check_free_for_exploit(path: Path, overwrite: bool) -> None:
             f"a name such as {path.name} stands for a round's equilibrium, and this policy "
             "exploits one player: choose another name"
         )
-    archive.check_writable(path)
-    if not (overwrite or archive.holds_nothing(path)):
+    check_writable(path)
+    if not (overwrite or holds_nothing(path)):
         raise DudoError(f"{path} exists already: choose another name, or overwrite it")
 
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from dudo._bounds import format_bounds, format_gap
 from dudo._display import html_table
 from dudo._exact.proof import proved_value
-from dudo._policy import archive, export, files
+from dudo._files import as_path, taking_turns
+from dudo._policy import export, files
 from dudo._policy.files import Method, Summary
-from dudo._policy.locks import locked
 from dudo._policy.profile import Profile
 from dudo._tables import Doubles
 from dudo._warnings import warn
@@ -45,18 +45,22 @@ class Policy:
 
     @property
     def matchup(self) -> str:
+        """Each seat's dice, the opener's first, as in "2v1"."""
         return str(self._profile.round)
 
     @property
     def rules(self) -> str:
+        """The name of the rule set, with any house rules."""
         return self._profile.round.rules.name
 
     @property
     def sides(self) -> int:
+        """Of each die."""
         return self._profile.round.sides
 
     @property
     def gap(self) -> float:
+        """The exploitability: the distance between the bounds, which is 0 at an equilibrium."""
         return self.bounds[1] - self.bounds[0]
 
     @property
@@ -75,13 +79,15 @@ class Policy:
             return None
 
     def hands(self, seat: int) -> tuple[Hand, ...]:
+        """Every hand of `seat`, as sorted dice, in the order that `strategy` uses. Seat 0 opens."""
         if not is_whole(seat, 0, 1):
             raise DudoError(f"there is no seat {seat!r}: seat 0 opens and seat 1 responds")
         return self._profile.round.hands(seat)
 
     def strategy(self, bids: Bids = ()) -> dict[str, Doubles]:
-        """For the seat to move after `bids`: each action's probability, by hand.
+        """For the seat to move after `bids`: each action's name, with its probability by hand.
 
+        `bids` is text such as "1x6 2x3", or a list of such bids.
         This is exactly what `bounds` certify. Actions that no hand plays are left out.
         """
         names, choices = self._profile.round.action_names, self._profile.choices(self._read(bids))
@@ -101,7 +107,7 @@ class Policy:
         return actions
 
     def verify(self) -> tuple[float, float]:
-        """Recompute the bounds, by an exact best response to each seat."""
+        """Return the lower and the upper bound, by an exact best response to each seat."""
         return self._profile.guarantee(0), 1 - self._profile.guarantee(1)
 
     def to_openspiel(self) -> "OpenSpielPolicy":
@@ -115,14 +121,14 @@ class Policy:
         return export.as_frame(export.rows_of(self._profile, bids))
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        """Write the policy, atomically.
+        """Write the policy to the file `path`, atomically.
 
         Without `overwrite`, the only files that it replaces are a policy for the same game whose
         gap is no smaller, and a damaged policy. An exploiting policy then replaces nothing.
         """
-        path = archive.as_path(path)
+        path = as_path(path)
         if self._profile.exploited:
-            with locked(path):
+            with taking_turns(path):
                 files.check_free_for_exploit(path, overwrite)
                 _write(self, path)
         elif overwrite:
@@ -172,7 +178,7 @@ def read_policy(path: Path) -> Policy:
 
 def save_unless_beaten(policy: Policy, path: Path) -> float | None:
     """Save the policy, unless the file holds a better one: then return the gap of that one."""
-    with locked(path):
+    with taking_turns(path):
         rival = files.held_gap(path, profile_of(policy).title)
         if rival < policy.gap and files.is_intact(path):
             return rival

@@ -11,8 +11,8 @@ import platformdirs
 
 import dudo.results
 from dudo._bounds import Bounds
+from dudo._files import as_path
 from dudo._policy import stakes
-from dudo._policy.archive import as_path
 from dudo._policy.files import Summary, read_summary
 from dudo._policy.policy import Policy, for_round, read_policy, summarise, with_proof
 from dudo._tables import Stakes
@@ -95,7 +95,10 @@ def shipped_proof(round: Round) -> Path:
 
 
 def load(source: str | os.PathLike[str], *, rules: str = "perudo", sides: int = 6) -> Policy:
-    """Open a policy's file, or, given a matchup such as "5v5", the best stored policy for it."""
+    """Return the policy in the file `source`, or the best stored one for a matchup such as "5v5".
+
+    `rules` and `sides` choose the game of a matchup. A file names its own.
+    """
     if isinstance(source, str) and is_matchup(source) and not Path(source).is_file():
         return stored(parse_round(source, rules, sides))
     return _open(as_path(source))

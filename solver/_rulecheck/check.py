@@ -32,7 +32,6 @@ def check_round(policy: Policy) -> Results:
         "bounds": policy.bounds,
         "limits": [seat.abstraction.describe(seat.round, seat.seat) for seat in strategies],
         "floors": [floor_of(seat) for seat in strategies],
-        "caps": [seat.abstraction.cap for seat in strategies],
         **check_habits(policy),
         **check_openings(policy),
         "follower": check_follower(policy),

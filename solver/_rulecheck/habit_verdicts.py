@@ -5,7 +5,7 @@ from typing import Any
 from dudo._rulecheck.findings import Findings, Table, Verdict
 from dudo._rulecheck.habits import DISTANCES_BY_FACE
 from dudo._rulecheck.openings import MARGIN
-from dudo._rulecheck.words import limits_in_words, listed, points, share
+from dudo._rulecheck.words import floor_in_words, listed, points, share
 
 COMMON = 0.01  # a breakdown leaves out cases that come up in a smaller share of rounds
 _BIDS = {
@@ -18,8 +18,7 @@ _BIDS = {
 
 def bidding(found: Findings) -> Verdict:
     habits, by_face = found.largest["habits"], found.largest["by_face"]
-    limits = zip(found.largest["floors"], found.largest["caps"], strict=True)
-    opener, responder = (limits_in_words(floor, cap) for floor, cap in limits)
+    opener, responder = map(floor_in_words, found.largest["floors"])
     return Verdict(
         "Does the equilibrium bid the average?",
         "Mostly." if habits["at"] > 0.5 else "Mostly not.",
@@ -114,7 +113,7 @@ def challenging(found: Findings) -> Verdict:
         for kind, some in by_face.items()
     }
     ends = {DISTANCES_BY_FACE[0]: " or less", DISTANCES_BY_FACE[-1]: " or more"}
-    forced = sum(found.largest["forced"].values())
+    forced = found.largest["forced"]["edge"]
     return Verdict(
         "Is two above the average the point at which to challenge?",
         "It depends on the face." if len(starts) > 1 else "Yes." if starts == {2} else "No.",

@@ -38,7 +38,7 @@ def check_habits(policy: Policy) -> dict[str, Any]:
         "in_play": _rule_raises(tallies),
         "habits": _bids(cases),
         "challenges": _challenges(cases, DISTANCES),
-        "forced": {why: sum(each.forced[why] for each in tallies) for why in ("cap", "edge")},
+        "forced": {"edge": sum(each.forced for each in tallies)},
         "by_face": {
             kind: {
                 "share": some.made.sum() / cases.made.sum(),

@@ -130,7 +130,7 @@ def _challenges_by_round(found: Findings) -> Table:
         "last column is the share of rounds that end where the stored strategy lists no raise.",
         ["Round", *(f"{found.faces[k].capitalize()}, +{d}" for k, d in columns), "No raise stored"],
         [
-            [name, *rates(name), share(sum(row["forced"].values()), 1)]
+            [name, *rates(name), share(row["forced"]["edge"], 1)]
             for name, row in found.rounds.items()
         ],
     )

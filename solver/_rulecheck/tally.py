@@ -17,15 +17,12 @@ class SeatTally:
     """Expected counts per round, for one seat. The arrays go by [bid, the seat's hand]."""
 
     def __init__(self, policy: Policy, seat: int) -> None:
-        self.rule, self._cap = (
-            rule_for(profile_of(policy).round, seat),
-            profile_of(policy).strategies[seat].abstraction.cap,
-        )
+        self.rule = rule_for(profile_of(policy).round, seat)
         self.made: Doubles = np.zeros(self.rule.distance.shape)  # the seat makes the bid
         self.faced = np.zeros_like(self.made)  # the seat has to answer the bid,
         self.challenged = np.zeros_like(self.made)  # and challenges it
         self.false = np.zeros_like(self.made)  # the seat has to answer the bid, which is false
-        self.forced = {"cap": 0.0, "edge": 0.0}  # challenges where it stores no raise at all
+        self.forced = 0.0  # challenges where it stores no raise at all
         self.rule_raises = {"legal": 0.0, "true": 0.0, "doubtful": 0.0}
         self.least_true: list[dict[str, Any]] = []  # the rule's worst notable raise in each batch
 
@@ -44,9 +41,7 @@ class SeatTally:
     def _add_forced_challenges(self, batch: Batch) -> None:
         forced = batch.last_bids < len(batch.round.ladder)
         forced[batch.moves.position[batch.moves.action != DUDO]] = False
-        capped = self._cap is not None and batch.turn // 2 >= self._cap
-        share = float(batch.frequencies @ forced[batch.moves.position])
-        self.forced["cap" if capped else "edge"] += share
+        self.forced += float(batch.frequencies @ forced[batch.moves.position])
 
     def _add_rule_raises(self, batch: Batch) -> None:
         """Whatever the policy does here: would the rule's bid be legal, and would it be true?"""

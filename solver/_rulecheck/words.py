@@ -25,7 +25,6 @@ def floor_of(strategy: Strategy) -> str | None:
     return round.action_names[limits.floor(round, strategy.seat)] if limits.low else None
 
 
-def limits_in_words(floor: str | None, cap: int | None) -> str:
+def floor_in_words(floor: str | None) -> str:
     """What a strategy denies itself, as the rest of a sentence about it."""
-    lowest = f"never bids below {floor}" if floor else "may bid as low as it likes"
-    return lowest + (f", and makes at most {cap} bids in a round" if cap else "")
+    return f"never bids below {floor}" if floor else "may bid as low as it likes"

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dudo._engine.updates import UpdateRule
-from dudo._policy.archive import check_writable
+from dudo._files import check_writable
 from dudo._policy.files import held_gap, is_intact
 from dudo._policy.policy import save_unless_beaten
 from dudo._policy.stakes import are_for_match, game_title

@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 
 from dudo._bounds import format_gap
 from dudo._engine.updates import UpdateRule
+from dudo._files import check_writable, holds_nothing, is_stream, taking_turns
 from dudo._policy import archive, codec
-from dudo._policy.locks import locked
 from dudo._policy.stakes import are_for_match, game_title
 from dudo._solving.checkpoint import restore, save
 from dudo._solving.run import Run
@@ -23,8 +23,9 @@ Standing = tuple[float, int]
 """How far on a run is, by its gap and then by its work. Lower is further."""
 
 
-def beside(policy: Path) -> Path:
-    return policy.with_name(policy.name + ".checkpoint")
+def beside(policy: Path) -> Path | None:
+    """The checkpoint of a policy's file. A policy that goes down a pipe has none."""
+    return None if is_stream(policy) else policy.with_name(policy.name + ".checkpoint")
 
 
 class Problem(NamedTuple):
@@ -44,8 +45,10 @@ class Problem(NamedTuple):
 
         Raises if the file is not a checkpoint.
         """
-        archive.check_writable(path)
-        if archive.holds_nothing(path):
+        check_writable(path)
+        if is_stream(path):
+            raise DudoError(f"a checkpoint must be read again, so {path} must be a plain file")
+        if holds_nothing(path):
             return None
         try:
             with archive.reading(path, "checkpoint") as reader:
@@ -89,7 +92,7 @@ class Saver:
         if not self._path:
             return
         try:
-            with locked(self._path):
+            with taking_turns(self._path):
                 self._save_unless_beaten(self._path)
         except DudoError as error:
             self._tell(f"The checkpoint was not saved: {error}")
@@ -164,7 +167,9 @@ def resume(path: Path, round: Round, stakes: Stakes, rule: UpdateRule) -> Saver:
     return Saver(run, place, resumed=True)
 
 
-def resume_if_possible(path: Path, round: Round, stakes: Stakes, rule: UpdateRule) -> Saver:
+def resume_if_possible(path: Path | None, round: Round, stakes: Stakes, rule: UpdateRule) -> Saver:
+    if path is None:
+        return start(path, round, stakes, rule)
     place = place_for(path, round, stakes, rule)
     if Problem.at(place) == Problem(round, stakes, rule.title):
         try:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dudo._engine.updates import DEFAULT_UPDATE, update_rule
-from dudo._policy.archive import as_path
+from dudo._files import as_path
 from dudo._policy.openspiel import round_of
 from dudo._policy.policy import Policy
 from dudo._solving import saving

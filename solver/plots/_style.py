@@ -15,7 +15,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import PercentFormatter
 
 from dudo._advice.position import Position
-from dudo._policy.archive import as_path, replacing
+from dudo._files import as_path, writing
 from dudo._tables import Doubles
 from dudo.games._internal import DudoError, quoted
 
@@ -86,5 +86,5 @@ def save(figure: Figure, path: str | os.PathLike[str]) -> None:
     path = as_path(path)
     ending = format_of(path)
     undated = {"png": None, "svg": {"Date": None}, "pdf": {"CreationDate": None}}[ending]
-    with replacing(path) as file, rc_context({"svg.hashsalt": "dudo"}):
+    with writing(path) as file, rc_context({"svg.hashsalt": "dudo"}):
         figure.savefig(file, format=ending, dpi=130, metadata=undated)

@@ -20,6 +20,7 @@ from dudo._tables import Stakes, tables_of
 from dudo.games._internal import RULES, parse_round
 from support import plain_rules as plain
 from support.altering import with_strategies
+from support.forging import parts_of
 from support.slow_response import slow_bounds
 
 
@@ -125,7 +126,7 @@ def test_the_best_response_is_not_bound_by_the_seats_floor():
 
 
 def test_the_best_response_is_not_bound_by_a_released_policys_cap():
-    policy = dudo.load(Path(__file__).parent.parent / "fixtures" / "v1.dudo")
-    strategies = profile_of(policy).strategies
-    assert all(each.abstraction.cap for each in strategies)
+    path = Path(__file__).parent.parent / "fixtures" / "v1.dudo"
+    assert all(limits["cap"] for limits in parts_of(path)[0]["limits"])
+    policy = dudo.load(path)
     assert policy.verify() == pytest.approx(slow_bounds(policy), abs=1e-10)

@@ -10,7 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import dudo
-from dudo._policy import archive, locks
+from dudo import _files
+from dudo._policy import archive
 from support.forging import flip_byte, forge
 
 
@@ -67,15 +68,15 @@ def test_of_two_saves_at_once_the_better_stays(rough, tmp_path, monkeypatch):
 
 def test_a_draft_outlives_its_writer_only_until_the_next_save(rough, tmp_path, monkeypatch):
     script = (
-        "import pathlib, sys; from dudo._policy.archive import replacing\n"
-        "with replacing(pathlib.Path(sys.argv[1])): print(flush=True); input()"
+        "import pathlib, sys; from dudo._files import writing\n"
+        "with writing(pathlib.Path(sys.argv[1])): print(flush=True); input()"
     )
     command = [sys.executable, "-c", script, tmp_path / "killed.dudo"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
         writer.stdout.readline()
         rough.save(tmp_path / "p.dudo")
         assert len(list(tmp_path.glob(".*.tmp"))) == 1
-        monkeypatch.setattr(locks, "PATIENCE_SECONDS", 0)
+        monkeypatch.setattr(_files, "PATIENCE_SECONDS", 0)
         with pytest.raises(dudo.DudoError, match="another program is still writing it"):
             rough.save(tmp_path / "killed.dudo")
         writer.send_signal(signal.SIGKILL)

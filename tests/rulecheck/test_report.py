@@ -74,11 +74,10 @@ def test_a_second_equilibrium_names_the_figure_that_changes_most(results):
     )
 
 
-def test_a_cap_is_mentioned_only_where_there_is_one(results):
-    results["rounds"]["5v5"] |= {"floors": ["2x5", None], "caps": [None, 4]}
+def test_a_floor_is_mentioned_only_where_there_is_one(results):
+    results["rounds"]["5v5"] |= {"floors": ["2x5", None]}
     assert (
-        "the opener never bids below 2x5; "
-        "the responder may bid as low as it likes, and makes at most 4 bids in a round."
+        "the opener never bids below 2x5; the responder may bid as low as it likes."
     ) in report.verdicts(results)[4].caveat
 
 

@@ -1,0 +1,17 @@
+from . import games as games
+from . import odds as odds
+from . import plots as plots
+from ._advice.advise import Advice as Advice
+from ._advice.advise import advise as advise
+from ._evaluation.best_response import BestResponse as BestResponse
+from ._evaluation.best_response import best_response as best_response
+from ._evaluation.head_to_head import head_to_head as head_to_head
+from ._exploit.exploit import exploit as exploit
+from ._match.table import match as match
+from ._play.bot import Bot as Bot
+from ._play.review import review as review
+from ._policy.policy import Policy as Policy
+from ._policy.store import load as load
+from ._solving.run import Progress as Progress
+from ._solving.solve import solve as solve
+from .games._internal import DudoError as DudoError
