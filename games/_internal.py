@@ -3,6 +3,28 @@
 The modules behind it are private to `dudo.games`, and CI refuses an import of them from outside.
 """
 
+from dudo.games._bidding import Bidding
+from dudo.games._dice import (
+    MAX_DICE,
+    MAX_PLAYERS,
+    DudoError,
+    Hand,
+    checked_players,
+    checked_sides,
+    count_face,
+    hand_chance,
+    hand_numbers,
+    is_whole,
+)
+from dudo.games._legal import (
+    legal_move,
+    parse_action,
+    parse_actions,
+    parse_bidding,
+    parse_bids,
+    parse_move,
+    parse_table_position,
+)
 from dudo.games._match_record import DEFAULT_VARIANT, MatchRecord, RecordedRound, format_match
 from dudo.games._notation import (
     Bids,
@@ -13,10 +35,7 @@ from dudo.games._notation import (
     face_name,
     format_hand,
     is_matchup,
-    parse_action,
-    parse_actions,
     parse_bid,
-    parse_bids,
     parse_dice_counts,
     parse_hand,
     parse_moves,
@@ -25,53 +44,26 @@ from dudo.games._notation import (
     parse_seat_hand,
     quoted,
 )
-from dudo.games._openspiel import DudoGame, DudoState, action_named, game_of, is_match, record_of
-from dudo.games._record import Record
+from dudo.games._openspiel import (
+    DudoGame,
+    DudoState,
+    first_round,
+    game_of,
+    is_match,
+    spiel_action,
+    state_of,
+)
 from dudo.games._record_reader import parse_record, read_record
+from dudo.games._round import DUDO, NO_BID, Bid, Call, Move, Round, ladder_of, two_only
 from dudo.games._rule_sets import OPTIONS, RULES, Rules
-from dudo.games._rules import (
-    DUDO,
-    MAX_DICE,
-    Bid,
-    DudoError,
-    Hand,
-    Round,
-    checked_sides,
-    count_face,
-    hand_chance,
-    hand_numbers,
-    is_whole,
-    ladder_of,
-)
-from dudo.games._table_game import (
-    TableGame,
-    TableState,
-    table_action,
-    table_game_of,
-    table_record_of,
-)
-from dudo.games._table_match import Table, TableRecord
-from dudo.games._table_notation import (
-    parse_bidding,
-    parse_table_move,
-    parse_table_moves,
-    parse_table_position,
-)
-from dudo.games._table_round import (
-    MAX_PLAYERS,
-    Bidding,
-    Call,
-    Ladder,
-    Move,
-    TableRound,
-    checked_players,
-)
+from dudo.games._state import Outcome, State, Table
 
 __all__ = [
     "DEFAULT_VARIANT",
     "DUDO",
     "MAX_DICE",
     "MAX_PLAYERS",
+    "NO_BID",
     "OPTIONS",
     "RULES",
     "Bid",
@@ -83,19 +75,14 @@ __all__ = [
     "DudoGame",
     "DudoState",
     "Hand",
-    "Ladder",
     "MatchRecord",
     "Move",
-    "Record",
+    "Outcome",
     "RecordedRound",
     "Round",
     "Rules",
+    "State",
     "Table",
-    "TableGame",
-    "TableRecord",
-    "TableRound",
-    "TableState",
-    "action_named",
     "check_variant",
     "checked_players",
     "checked_sides",
@@ -103,6 +90,7 @@ __all__ = [
     "count_face",
     "count_in_words",
     "face_name",
+    "first_round",
     "format_hand",
     "format_match",
     "game_of",
@@ -112,6 +100,7 @@ __all__ = [
     "is_matchup",
     "is_whole",
     "ladder_of",
+    "legal_move",
     "parse_action",
     "parse_actions",
     "parse_bid",
@@ -119,18 +108,16 @@ __all__ = [
     "parse_bids",
     "parse_dice_counts",
     "parse_hand",
+    "parse_move",
     "parse_moves",
     "parse_record",
     "parse_round",
     "parse_rules",
     "parse_seat_hand",
-    "parse_table_move",
-    "parse_table_moves",
     "parse_table_position",
     "quoted",
     "read_record",
-    "record_of",
-    "table_action",
-    "table_game_of",
-    "table_record_of",
+    "spiel_action",
+    "state_of",
+    "two_only",
 ]

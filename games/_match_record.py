@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from dudo.games._dice import Hand
 from dudo.games._notation import count_dice
-from dudo.games._record import Record
+from dudo.games._round import DUDO, Round
 from dudo.games._rule_sets import RULES, Rules
-from dudo.games._rules import DUDO, Hand, Round
+from dudo.games._state import State
 
 ME, THEM = 0, 1
 """The player whose record it is, and the other."""
@@ -27,10 +28,11 @@ class RecordedRound:
     """Both players', in order. They end in the challenge, unless the round was left unfinished."""
 
     @classmethod
-    def of(cls, record: Record) -> "RecordedRound":
+    def of(cls, record: State) -> "RecordedRound":
         """What player 0 has seen of a round that is dealt."""
-        own, other = (record.hands[record.seat(player)] for player in (ME, THEM))
-        return cls(record.round, record.opener, own, other if record.over else None, record.actions)
+        own, other = (record.hand(player) for player in (ME, THEM))
+        seen = other if record.over else None
+        return cls(record.round, record.table.opener, own, seen, record.bidding.actions)
 
     @property
     def seat(self) -> int:

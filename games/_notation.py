@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar
 
+from dudo.games._dice import DudoError, Hand, checked_sides, is_whole
+from dudo.games._round import Bid, Call, Move, Round
 from dudo.games._rule_sets import OPTIONS, RULES, Rules, compose, contradiction
-from dudo.games._rules import DUDO, Bid, DudoError, Hand, Round, checked_sides, is_whole
-from dudo.games._table_round import TableRound
 
 MAX_TEXT = 10_000
 
@@ -41,9 +42,15 @@ _BID_FORMS = [
     )
 ]
 _TWO_NUMBERS = re.compile(r"(^|[,;])\s*([0-9]{1,9})\s+([0-9])\s*(?=[,;]|$)")
-CALZA = re.compile(r"(calza|calzo|jonti|exact|exactly|spot[\s-]?on)\b")
+_CALLS = {
+    Call.DUDO: "|".join(CHALLENGES),
+    Call.CALZA: r"calza|calzo|jonti|exactly|exact|spot[\s-]?on",
+    Call.PASS: "pass",
+}
+_CALL_FORMS = {call: re.compile(rf"¡*(?:{words})!*(?=[\s,;]|$)") for call, words in _CALLS.items()}
+_PALIFICO = re.compile(r"[\s+-]+palifico$")
 _SEPARATORS = re.compile(r"[\s,;]*")
-_RULES_WORD = re.compile(rf"\b(?:{'|'.join([*RULES, *OPTIONS])})\b")
+_RULES_WORD = re.compile(rf"\b(?:{'|'.join(sorted([*RULES, *OPTIONS], key=len, reverse=True))})\b")
 _LOOK_ALIKES = str.maketrans(
     {"×": "x", "✕": "x", "\u2019": "'", "\ufeff": None, "\u200b": None, "\ufe0f": None}
     | dict.fromkeys("\u2010–—−", "-")
@@ -108,13 +115,13 @@ def names_rules(text: str) -> bool:
 def check_variant(round: Round, rules: str | None, sides: int | None) -> None:
     """Raise if rules or sides were asked for that this round does not have."""
     if (sides is not None and checked_sides(sides) != round.sides) or (
-        rules is not None and parse_rules(rules).for_two != round.rules
+        rules is not None and replace(round, rules=parse_rules(rules)) != round
     ):
         raise DudoError(f"that is {round.title}, not the rules or sides asked for: leave them out")
 
 
 def is_matchup(text: str) -> bool:
-    return len(_dice_counts(text)) >= 2
+    return len(_dice_counts(_PALIFICO.sub("", plain(text)))) >= 2
 
 
 def _dice_counts(text: str) -> tuple[int, ...]:
@@ -133,14 +140,13 @@ def parse_dice_counts(matchup: str) -> tuple[int, ...]:
     return dice
 
 
-def parse_round(matchup: str, rules: str = "perudo", sides: int = 6) -> Round:
-    opener, responder, *others = parse_dice_counts(matchup)
-    if others:
-        raise DudoError(
-            f"{quoted(matchup)} is a table of {len(others) + 2} players: this needs a round of "
-            "two, as in 2v1"
-        )
-    return Round(parse_rules(rules), (opener, responder), sides)
+def parse_round(
+    matchup: str, rules: str = "perudo", sides: int = 6, palifico: bool = False
+) -> Round:
+    """A round as `str` writes it, such as 5v4, 2v2v2 or 1v3v3 palifico."""
+    dice, named = _PALIFICO.subn("", plain(matchup))
+    counts = parse_dice_counts(dice if named else matchup)
+    return Round(parse_rules(rules), counts, sides, palifico or bool(named))
 
 
 def _wild(wild_face: int | None, text: str) -> int:
@@ -168,8 +174,8 @@ def parse_hand(dice: Dice, sides: int, wild_face: int | None = 1) -> Hand:
 def parse_seat_hand(round: Round, seat: int, dice: Dice) -> Hand:
     hand = parse_hand(dice, round.sides, round.wild_face)
     if len(hand) != round.dice[seat]:
-        who = "responder" if seat else "opener"
-        raise DudoError(f"the {who} in {round} has {count_dice(round.dice[seat])}, not {len(hand)}")
+        who = ("the opener", "the responder")[seat] if round.seats == 2 else f"seat {seat}"
+        raise DudoError(f"{who} in {round} has {count_dice(round.dice[seat])}, not {len(hand)}")
     return hand
 
 
@@ -178,107 +184,45 @@ def match_bid(text: str, start: int = 0) -> re.Match[str] | None:
     return next(filter(None, (form.match(text, start) for form in _BID_FORMS)), None)
 
 
-def parse_moves(moves: Bids, wild_face: int | None = 1) -> list[Bid | None]:
-    """The bids in a text or a list of texts, with None for a challenge. Stars are `wild_face`."""
+def parse_moves(moves: Bids, wild_face: int | None = 1) -> list[Move]:
+    """The moves in a text or a list of texts. Stars are `wild_face`."""
     if not isinstance(moves, str):
         texts = _listed(moves, "bidding: give the bids, as in '1x6 2x3' or ['1x6', '2x3']")
         return [move for text in texts for move in _moves_in(text, wild_face, one_expected=True)]
     return _moves_in(moves, wild_face, one_expected=False)
 
 
-def _moves_in(text: str, wild_face: int | None, one_expected: bool) -> list[Bid | None]:
+def _moves_in(text: str, wild_face: int | None, one_expected: bool) -> list[Move]:
     text = plain(text).strip("[]()")
     if one_expected or re.search("[,;]", text):  # only then is it clear how numbers pair up
         text = _TWO_NUMBERS.sub(r"\1\2x\3", text)
-    found: list[Bid | None] = []
+    found: list[Move] = []
     while text := _SEPARATORS.sub("", text, count=1):
-        word = re.split(r"[\s,;]", text, maxsplit=1)[0]
-        if word.strip("¡!") in CHALLENGES:
-            found.append(None)
-            text = text[len(word) :]
+        if call := _match_call(text):
+            found.append(call[0])
+            text = text[call[1] :]
         elif match := match_bid(text):
             many, kind = match.groups()
             face = _wild(wild_face, match[0]) if kind in _WILDS else _FACES.get(kind)
             quantity = _QUANTITIES[many] if many in _QUANTITIES else int(many)
             found.append(Bid(quantity, face or int(kind.rstrip("'s"))))
             text = text[match.end() :]
-        elif CALZA.match(text):
-            raise DudoError("calza needs three or more players: with two, raise or call dudo")
         else:
             raise DudoError(f"cannot read a bid at {quoted(text)}: write three fours as 3x4")
     return found
 
 
+def _match_call(text: str) -> tuple[Call, int] | None:
+    """The call that a `plain` text begins with, and where it ends."""
+    matches = ((call, form.match(text)) for call, form in _CALL_FORMS.items())
+    return next(((call, match.end()) for call, match in matches if match), None)
+
+
 def parse_bid(text: str, wild_face: int | None = 1) -> Bid:
     moves = parse_moves([text] if isinstance(text, str) else text, wild_face)
-    if len(moves) != 1 or moves[0] is None:
+    if len(moves) != 1 or not isinstance(moves[0], Bid):
         raise DudoError(f"{quoted(text)} is not one bid: write three fours as 3x4")
     return moves[0]
-
-
-def parse_action(round: Round, text: str, last: int) -> int:
-    """One legal move after the bid `last`."""
-    moves = parse_moves([text], round.wild_face)
-    if len(moves) != 1:
-        raise DudoError(f"{quoted(text)} is not one move: give a bid such as 3x4, or dudo")
-    return legal_action(round, last, moves[0])
-
-
-def parse_actions(round: Round, moves: Bids) -> list[int]:
-    """The actions of a legal bidding, which may end in a challenge."""
-    return legal_actions_of(round, parse_moves(moves, round.wild_face))
-
-
-def legal_actions_of(round: Round, moves: Iterable[Bid | None]) -> list[int]:
-    actions: list[int] = []
-    for move in moves:
-        if actions[-1:] == [DUDO]:
-            raise DudoError(f"{move or 'dudo'} cannot follow dudo, which ends the round")
-        actions.append(legal_action(round, actions[-1] if actions else 0, move))
-    return actions
-
-
-def parse_bids(round: Round, bids: Bids) -> list[int]:
-    """The actions of a legal bidding that is still open."""
-    actions = parse_actions(round, bids)
-    if DUDO in actions:
-        raise DudoError("nobody moves after dudo, which ends the round: leave it out")
-    return actions
-
-
-def legal_action(round: Round, last: int, move: Bid | None) -> int:
-    """The action for `move` after the bid `last`. An illegal one raises, with its reason."""
-    if move is None:
-        if not last:
-            raise DudoError("dudo needs a bid to challenge: the opener must bid")
-        return DUDO
-    legal = round.legal_actions(last)
-    if (action := round.action_ids.get(str(move))) in legal:
-        return action
-    raises, before = [round.bid(a) for a in legal if a != DUDO], round.bid(last) if last else None
-    raise DudoError(why_illegal(move, before, raises, round))
-
-
-def why_illegal(
-    move: Bid, last: Bid | None, raises: Iterable[Bid], round: Round | TableRound
-) -> str:
-    """Why this bid is none of the `raises` that may follow `last`."""
-    if not 1 <= move.face <= round.sides:
-        return f"{move} is no bid: the faces are 1 to {round.sides}"
-    if not 1 <= move.quantity <= sum(round.dice):
-        return f"{move} is no bid: the quantities are 1 to {sum(round.dice)} in {round}"
-    faces = face_name(move.face)
-    if not round.rules_in_force.may_bid(move.face, round.sides):
-        return f"{move} is no bid: {faces} are wild, and never bid in {round.rules.name}"
-    if not last:
-        return f"{move} cannot open: {faces} are wild, so open on another face"
-    same_face = [bid for bid in raises if bid.face == move.face]
-    mend = f"need at least {same_face[0].quantity}" if same_face else "can go no higher"
-    if move.face != last.face and isinstance(round, TableRound) and round.palifico:
-        mend = "cannot be bid now, since only the quantity may rise in a palifico round"
-    elif move.face != last.face and round.rules.face_first:
-        mend = f"rank below {face_name(last.face)} at any quantity"
-    return f"{move} cannot follow {last}: {faces} {mend}"
 
 
 def format_hand(hand: Hand) -> str:

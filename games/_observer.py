@@ -6,84 +6,111 @@ from typing import Any
 
 import numpy as np
 import pyspiel
-from numpy.typing import NDArray
 
+from dudo.games._dice import MAX_DICE
 from dudo.games._notation import format_hand
-from dudo.games._record import Record
-from dudo.games._rules import Round
-
-Tensor = NDArray[np.float32]
-
-
-def tensor_in_pieces(shapes: Mapping[str, tuple[int, ...]]) -> tuple[Tensor, dict[str, Tensor]]:
-    """A flat tensor, and a view of it for each of these pieces."""
-    sizes = [prod(shape) for shape in shapes.values()]
-    tensor = np.zeros(sum(sizes), np.float32)
-    pieces = zip(shapes.items(), np.split(tensor, np.cumsum(sizes)[:-1]), strict=True)
-    return tensor, {name: piece.reshape(shape) for (name, shape), piece in pieces}
+from dudo.games._round import Move, Round
+from dudo.games._state import State
 
 
 class DudoObserver:
     """With perfect recall it shows every round and bid so far; without, only the last of each.
 
-    A challenge makes both hands public. Each piece of the tensor is one-hot, and goes by player.
+    The end of a round makes every hand public. Passes are not listed, since they follow from the
+    bids and from whose move it is. The pieces of the tensor hold zeros and ones, and go by player.
+    A table shows more than a game of two, in which the moves say who is to move.
     """
 
     def __init__(
-        self, first_round: Round, action_ids: dict[str, int], most_rounds: int, kind: Any
+        self, first: Round, actions: Mapping[Move, int], most_rounds: int, kind: Any
     ) -> None:
-        self._action_ids, self._kind = action_ids, kind
-        rounds, dice = most_rounds if kind.perfect_recall else 1, max(first_round.dice)
-        shapes = {
-            "player": (2,),
-            "opener": (rounds, 2),
-            "dice": (rounds, 2, dice),
-            "hands": (rounds, 2, dice, first_round.sides),
-            "actions": (rounds, 2, len(action_ids)),
-        }
-        self.tensor, self.dict = tensor_in_pieces(shapes)
+        self._actions, self._kind, self._for_two = actions, kind, first.seats == 2
+        shapes = _shapes(first, len(actions), most_rounds if kind.perfect_recall else 1)
+        sizes = [prod(shape) for shape in shapes.values()]
+        self.tensor = np.zeros(sum(sizes), np.float32)
+        pieces = zip(shapes.items(), np.split(self.tensor, np.cumsum(sizes)[:-1]), strict=True)
+        self.dict = {name: piece.reshape(shape) for (name, shape), piece in pieces}
 
     def set_from(self, state: Any, player: int) -> None:
         self.tensor.fill(0)
         self.dict["player"][player] = 1
-        for index, record in enumerate(self._records(state)):
-            for seat in self._visible_seats(record, player):
-                for die, face in enumerate(record.hands[seat]):
-                    self.dict["hands"][index, record.seat(seat), die, face - 1] = 1
+        for index, each in enumerate(self._rounds(state)):
+            for owner in self._visible_players(each, player):
+                for die, face in enumerate(each.hand(owner)):
+                    self.dict["hands"][index, owner, die, face - 1] = 1
             if self._kind.public_info:
-                self.dict["opener"][index, record.opener] = 1
-                for seat, dice in enumerate(record.round.dice):
-                    self.dict["dice"][index, record.seat(seat), dice - 1] = 1
-                for mover, name in self._moves(record):
-                    self.dict["actions"][index, mover, self._action_ids[name]] = 1
+                self._set_public(index, each)
+
+    def _set_public(self, index: int, state: State) -> None:
+        table = state.table
+        self.dict["opener"][index, table.opener] = 1
+        for player in table.players:
+            self.dict["dice"][index, player, table.dice[player] - 1] = 1
+        if self._for_two:
+            for mover, move in self._moves(state):
+                self.dict["actions"][index, mover, self._actions[move]] = 1
+            return
+        for _, move in self._moves(state):
+            self.dict["actions"][index, self._actions[move]] = 1
+        self.dict["had_palifico"][list(table.had_palifico)] = 1
+        self.dict["palifico"][index] = table.palifico
+        self.dict["mover"][index, state.mover] = 1
+        if state.bidding.bids:
+            self.dict["bidder"][index, table.players[state.bidding.bidder]] = 1
 
     def string_from(self, state: Any, player: int) -> str:
-        lines = []
-        for record in self._records(state):
-            words = [
-                f"p{record.seat(seat)}={format_hand(record.hands[seat])}"
-                for seat in self._visible_seats(record, player)
-            ]
-            if self._kind.public_info:
-                words = [f"{record.round}", f"p{record.opener}-opens", *words]
-                words += [f"p{mover}:{name}" for mover, name in self._moves(record)]
-            lines.append(" ".join(words))
+        lines = (" ".join(self._words(each, player)) for each in self._rounds(state))
         return f"p{player} sees " + " | ".join(lines)
 
-    def _records(self, state: Any) -> tuple[Record, ...]:
-        return (*state._earlier, state._record) if self._kind.perfect_recall else (state._record,)
+    def _words(self, state: State, player: int) -> list[str]:
+        table, owners = state.table, self._visible_players(state, player)
+        hands = [f"p{owner}={format_hand(state.hand(owner))}" for owner in owners]
+        if not self._kind.public_info:
+            return hands
+        opens = f"p{table.opener}-opens-palifico" if table.palifico else f"p{table.opener}-opens"
+        words = [opens, *hands, *(f"p{mover}:{move}" for mover, move in self._moves(state))]
+        if self._for_two:
+            return [str(state.round), *words]
+        had_palifico = (f"p{each}-had-palifico" for each in sorted(table.had_palifico))
+        to_move = [] if state.over else [f"p{state.mover}-to-move"]
+        return [f"dice={format_hand(table.dice)}", *had_palifico, *words, *to_move]
 
-    def _visible_seats(self, record: Record, player: int) -> list[int]:
+    def _rounds(self, state: Any) -> tuple[State, ...]:
+        return (*state._earlier, state._now) if self._kind.perfect_recall else (state._now,)
+
+    def _visible_players(self, state: State, player: int) -> list[int]:
         private = self._kind.private_info
-        return [
-            seat
-            for seat in range(len(record.hands))
-            if private == pyspiel.PrivateInfoType.ALL_PLAYERS
-            or (private == pyspiel.PrivateInfoType.SINGLE_PLAYER and seat == record.seat(player))
-            or (record.over and self._kind.public_info)
-        ]
+        rolled = [each for each, hand in zip(state.table.players, state.hands, strict=True) if hand]
+        if private == pyspiel.PrivateInfoType.ALL_PLAYERS or (
+            state.over and self._kind.public_info
+        ):
+            return rolled
+        own = private == pyspiel.PrivateInfoType.SINGLE_PLAYER and player in rolled
+        return [player] if own else []
 
-    def _moves(self, record: Record) -> list[tuple[int, str]]:
-        names = record.round.action_names
-        moves = [(record.seat(turn % 2), names[a]) for turn, a in enumerate(record.actions)]
-        return moves if self._kind.perfect_recall else moves[max(len(record.bids) - 1, 0) :]
+    def _moves(self, state: State) -> list[tuple[int, Move]]:
+        first = 0 if self._kind.perfect_recall else max(len(state.bidding.bids) - 1, 0)
+        return state.moves[first:]
+
+
+def _shapes(first: Round, actions: int, rounds: int) -> dict[str, tuple[int, ...]]:
+    players = first.seats
+    if players == 2:
+        return {
+            "player": (players,),
+            "opener": (rounds, players),
+            "dice": (rounds, players, max(first.dice)),
+            "hands": (rounds, players, max(first.dice), first.sides),
+            "actions": (rounds, players, actions),
+        }
+    return {
+        "player": (players,),
+        "had_palifico": (players,),
+        "opener": (rounds, players),
+        "palifico": (rounds,),
+        "dice": (rounds, players, MAX_DICE),
+        "hands": (rounds, players, MAX_DICE, first.sides),
+        "actions": (rounds, actions),
+        "bidder": (rounds, players),  # of the last bid: the others follow from the order
+        "mover": (rounds, players),  # or, in a finished round, the caller
+    }

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from dudo.games._dice import MAX_DICE, DudoError, Hand
 from dudo.games._match_record import ME, THEM
 from dudo.games._notation import CHALLENGES, match_bid, parse_hand, parse_moves, quoted
-from dudo.games._rules import MAX_DICE, Bid, DudoError, Hand
+from dudo.games._round import Move
 
 EXAMPLE = "12446 vs 5 dice, I opened: 2x4 3x4 dudo"
 
@@ -35,7 +36,7 @@ class Line:
     other_dice: int | None
     """Both this and `other_hand` are given for a bare digit, which may be a count or one die."""
     opener: int | None
-    moves: list[Bid | None]
+    moves: list[Move]
     unfinished: bool
 
 
@@ -153,7 +154,7 @@ def _dividing_gap(groups: list[str], gaps: list[str], ending: str) -> int | None
 
 def _read_moves(
     text: str, opener: int | None, wild_face: int | None
-) -> tuple[list[Bid | None], int | None]:
+) -> tuple[list[Move], int | None]:
     """The moves and the opener. Any move may follow the name of its player."""
     pieces = re.split(_WHO, _PUNCTUATION.sub(",", _CHALLENGE.sub("dudo", text)))
     moves = parse_moves(pieces[0], wild_face)

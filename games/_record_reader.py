@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 
+from dudo.games._dice import MAX_DICE, DudoError, checked_sides
+from dudo.games._legal import played_in_turn
 from dudo.games._match_record import DEFAULT_VARIANT, ME, MatchRecord, RecordedRound
-from dudo.games._notation import count_dice, legal_actions_of, names_rules, parse_rules, plain
+from dudo.games._notation import count_dice, names_rules, parse_rules, plain
 from dudo.games._record_line import EXAMPLE, Line, has_bid, read_line
-from dudo.games._rules import MAX_DICE, DudoError, Round, checked_sides
+from dudo.games._round import Call, Round
 
 MAX_RECORD = 1_000_000  # characters
 MAX_ROUND_LINE = 1_000  # characters, without the comment
@@ -128,10 +130,11 @@ class _Reader:
 
         round = Round(self.rules, (own, other) if opener == ME else (other, own), self.sides)
         round = round.with_dice(*round.dice)  # shares its ladder with the like rounds
-        ended = line.moves[-1:] == [None]
+        ended = line.moves[-1:] == [Call.DUDO]
         if not line.moves and not line.unfinished:
             raise DudoError(f"the bids are missing: write as in '{EXAMPLE}'")
-        actions = legal_actions_of(round, line.moves + [None] * (not ended and not line.unfinished))
+        moves = line.moves if ended or line.unfinished else [*line.moves, Call.DUDO]
+        actions = played_in_turn(round, moves).actions
         seen = None if other == line.other_dice else line.other_hand
         recorded = RecordedRound(round, opener, line.hand, seen, tuple(actions))
 

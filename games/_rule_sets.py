@@ -3,7 +3,7 @@
 Two rule sets are equal exactly when they describe one game, and then they have one `name`.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property
@@ -36,26 +36,24 @@ class Rules:
     last_die_no_wilds: bool = False
     margin_stakes: bool = False
     winner_opens: bool = False
-    # These three matter only while three or more players have dice.
+    # These four matter only while three or more players have dice.
     calza: bool = False
     calza_in_turn: bool = False
     palifico: bool = False
+    palifico_change_face: bool = False
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    @cached_property
+    @property
     def name(self) -> str:
         """The canonical spelling, which has the fewest options."""
-        named = (name for name, rules in RULES.items() if rules == self)
-        return next(named, None) or _spellings()[self]
+        return _name(self)
 
-    @cached_property
+    @property
     def for_two(self) -> "Rules":
         """The one rule set that stands for all those that two players cannot tell from this."""
-        if self in RULES.values():
-            return self
-        return next(each for each in _spellings() if _no_table(each) == _no_table(self))
+        return _for_two(self)
 
     @cached_property
     def without_wilds(self) -> "Rules":
@@ -104,23 +102,27 @@ OPTIONS: dict[str, Callable[[Rules], Rules]] = {
     "no-calza": lambda rules: replace(rules, calza=False),
     "no-palifico": lambda rules: replace(rules, palifico=False),
     "calza-in-turn": lambda rules: replace(rules, calza_in_turn=True),
+    "calza": lambda rules: replace(rules, calza=True),
+    "palifico": lambda rules: replace(rules, palifico=True),
+    "palifico-change-face": lambda rules: replace(rules, palifico_change_face=True),
 }
 
 _CONTRADICTIONS = {
     ("ones-lowest", "ones-before-double"): "each puts the wild bids in another place",
     ("ones-before-double", "face-first"): "only one of them ranks bids by quantity first",
     ("no-calza", "calza-in-turn"): "there is no calza to call",
+    ("no-palifico", "palifico-change-face"): "there is no palifico round",
+    ("no-calza", "calza"): "choose one of them",
+    ("no-palifico", "palifico"): "choose one of them",
     ("no-wilds", "ones-before-double"): "no face is wild",
     **{
         ("no-ace-bids", option): "ones are never bid"
         for option in ("open-ones", "ones-lowest", "ones-before-double")
     },
-    **{
-        (name, "calza-in-turn"): "there is no calza to call"
-        for name, rules in RULES.items()
-        if not rules.calza
-    },
 }
+
+_NEEDS = {"calza-in-turn": "calza", "palifico-change-face": "palifico"}
+"""Options that change a rule which some of the named sets lack."""
 
 
 def contradiction(words: Collection[str]) -> str | None:
@@ -128,6 +130,10 @@ def contradiction(words: Collection[str]) -> str | None:
     for (one, other), reason in _CONTRADICTIONS.items():
         if one in words and other in words:
             return f"{one} and {other} contradict each other: {reason}"
+    for name in RULES.keys() & words:
+        for option, rule in _NEEDS.items():
+            if option in words and rule not in words and not getattr(RULES[name], rule):
+                return f"{name} has no {rule} for {option} to change: add +{rule}"
     return None
 
 
@@ -153,16 +159,29 @@ def _simplest(rules: Rules) -> Rules:
 
 
 def _no_table(rules: Rules) -> Rules:
-    return replace(rules, calza=False, calza_in_turn=False, palifico=False)
+    return replace(
+        rules, calza=False, calza_in_turn=False, palifico=False, palifico_change_face=False
+    )
 
 
 @cache
-def _spellings() -> dict[Rules, str]:
-    """Every rule set with its name, from the fewest options to the most."""
-    spellings: dict[Rules, str] = {}
-    for number in range(len(OPTIONS) + 1):
+def _name(rules: Rules) -> str:
+    return next(name for name, each in _spellings(rules) if each == rules)
+
+
+@cache
+def _for_two(rules: Rules) -> Rules:
+    return next(each for _, each in _spellings(rules) if _no_table(each) == _no_table(rules))
+
+
+def _spellings(like: Rules) -> Iterator[tuple[str, Rules]]:
+    """Names with their rule sets, from the fewest options to the most.
+
+    They use only the options that `like` already follows.
+    """
+    followed = [option for option, apply in OPTIONS.items() if _simplest(apply(like)) == like]
+    for number in range(len(followed) + 1):
         for name in RULES:
-            for options in combinations(OPTIONS, number):
+            for options in combinations(followed, number):
                 if not contradiction((name, *options)):
-                    spellings.setdefault(compose(name, options), "+".join((name, *options)))
-    return spellings
+                    yield "+".join((name, *options)), compose(name, options)

@@ -22,19 +22,17 @@ from dudo._play.table_player import table_chances
 from dudo._policy.policy import profile_of
 from dudo._rulecheck.at_tables import BOT
 from dudo.games._internal import (
-    DUDO,
     RULES,
     Bid,
     Bidding,
     Call,
     Move,
     Round,
+    State,
     Table,
-    TableRecord,
     game_of,
     hand_numbers,
     parse_round,
-    table_game_of,
 )
 from pages import table_record, write_pages
 from project import use_shipped_policies_only
@@ -60,7 +58,7 @@ def play_matches(one: str, others: str, players: int, matches: int) -> Counter[s
         table = Table(RULES["perudo"], (5,) * players)
         while table.dice[place] and table.winner is None:
             names = [one if player == place else others for player in table.players]
-            record = _finished(TableRecord.rolled(table, rng), names, rng)
+            record = _finished(State.rolled(table, rng), names, rng)
             if len(names) > 2:
                 _count_moves(record, place, tally)
             table = record.next_table
@@ -68,13 +66,13 @@ def play_matches(one: str, others: str, players: int, matches: int) -> Counter[s
     return tally
 
 
-def _finished(record: TableRecord, names: Sequence[str], rng: random.Random) -> TableRecord:
+def _finished(record: State, names: Sequence[str], rng: random.Random) -> State:
     """Rounds are played inside a kernel, unless they need a stored policy or OpenSpiel."""
     round = record.table.round
-    if ISMCTS not in names and not (round.duel and BOT in names):
+    if ISMCTS not in names and not (round.seats == 2 and BOT in names):
         seated = [_name(name) for name in names]
         bidding = played_round(seated, round, record.hands, rng.getrandbits(32))
-        return TableRecord(record.table, bidding, record.hands)
+        return State(record.table, bidding, record.hands)
     while not record.over:
         name = names[record.bidding.mover]
         record = record.play(_search(record, rng) if name == ISMCTS else _move(name, record, rng))
@@ -85,14 +83,15 @@ def _name(name: str) -> Name:
     return None if name == BOT else name
 
 
-def _move(name: str, record: TableRecord, rng: random.Random) -> Move:
+def _move(name: str, record: State, rng: random.Random) -> Move:
     """With two left, the bot plays just what is stored. Its re-solves could only help it."""
     bidding, hand = record.bidding, record.hand(record.mover)
-    if duel := bidding.round.duel:
-        bids = tuple(duel.action_ids[str(bid)] for bid in bidding.bids)
-        actions = _agent(name, duel).moves(bids, hand_numbers(len(hand), duel.sides)[hand])
+    if (duel := bidding.round).seats == 2:
+        actions = _agent(name, duel).moves(
+            bidding.actions, hand_numbers(len(hand), duel.sides)[hand]
+        )
         (action,) = rng.choices(list(actions), list(actions.values()))
-        return Call.DUDO if action == DUDO else duel.bid(action)
+        return duel.moves[action]
     chances = table_chances(_name(name), bidding, hand)
     return rng.choices(list(chances), list(chances.values()))[0]
 
@@ -102,11 +101,11 @@ def _agent(name: str, duel: Round) -> Agent:
     return StoredAgent(profile_of(match_policy(duel))) if name == BOT else built_in(name, duel)
 
 
-def _search(record: TableRecord, rng: random.Random) -> Move:
+def _search(record: State, rng: random.Random) -> Move:
     """ISMCTS gets the round as a game by itself, so that its rollouts end when a die is lost."""
     round = record.table.round
     bidding = Bidding(round)
-    game = game_of(round.duel) if round.duel else table_game_of(round)
+    game = game_of(round)
     state = game.new_initial_state()
     for hand in record.hands:
         state.apply_action(hand_numbers(len(hand), round.sides)[hand])
@@ -118,13 +117,13 @@ def _search(record: TableRecord, rng: random.Random) -> Move:
     return next(move for move in bidding.legal_moves if str(move) == chosen)
 
 
-def _count_moves(record: TableRecord, player: int, tally: Counter[str]) -> None:
-    ladder, dice = record.table.round.ladder, sum(record.hands, ())
+def _count_moves(record: State, player: int, tally: Counter[str]) -> None:
+    round, dice = record.round, sum(record.hands, ())
     for turn, (mover, move) in enumerate(record.moves):
         if mover == player and isinstance(move, Bid):
             kind = "raises" if turn else "openings"
             tally[kind] += 1
-            tally[f"true_{kind}"] += ladder.count(dice, move.face) >= move.quantity
+            tally[f"true_{kind}"] += round.count(dice, move.face) >= move.quantity
         elif mover == player and move is Call.DUDO:
             tally["challenges"] += 1
             tally["right_challenges"] += record.outcome.player != player

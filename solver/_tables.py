@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo.games._internal import DUDO, MAX_DICE, DudoError, Round, game_of
+from dudo.games._internal import DUDO, MAX_DICE, DudoError, Round, game_of, two_only
 
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
@@ -90,7 +90,7 @@ class Tables(NamedTuple):
 @lru_cache(maxsize=128)
 def tables_of(round: Round, stakes: Stakes | None = None, seat: int = 0) -> Tables:
     """The tables of a round, with the payoffs that `seat` assumes."""
-    state = game_of(round).new_initial_state()
+    state = game_of(two_only(round)).new_initial_state()
     width = -(-max(len(round.hands(0)), len(round.hands(1))) // WIDTH) * WIDTH
     prior, counts = np.zeros((2, width)), np.zeros((2, round.sides, width), np.int32)
     for dealt in (0, 1):

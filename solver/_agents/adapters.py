@@ -12,7 +12,15 @@ from dudo._policy.exploited import AN_AGENT
 from dudo._policy.openspiel import OpenSpielPolicy, check_fit, round_of
 from dudo._policy.policy import Policy, profile_of
 from dudo._policy.profile import Profile
-from dudo.games._internal import DudoError, Hand, Round, check_variant, parse_round, quoted
+from dudo.games._internal import (
+    DudoError,
+    Hand,
+    Round,
+    check_variant,
+    parse_round,
+    quoted,
+    two_only,
+)
 
 
 class _Batched(Protocol):
@@ -45,7 +53,7 @@ def agents_for(
         )
     else:
         check_variant(round := round_of(game), rules, sides)
-    return [agent_for(each, round, game) for each in given]
+    return [agent_for(each, two_only(round), game) for each in given]
 
 
 def agent_for(given: Any, round: Round, game: Any = None) -> Agent:

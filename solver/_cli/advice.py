@@ -66,10 +66,10 @@ def query(
     from dudo._cli.progress import announce_compiling
     from dudo._cli.quick import solve_if_needed
     from dudo._policy.policy import profile_of
-    from dudo.games._internal import format_hand, parse_bids, parse_moves, parse_seat_hand
+    from dudo.games._internal import Bid, format_hand, parse_bids, parse_moves, parse_seat_hand
 
     against = others[0] if others else None
-    seat = sum(move is not None for move in parse_moves(bids)) % 2
+    seat = sum(isinstance(move, Bid) for move in parse_moves(bids)) % 2
     if not policy:
         round = round_for_hand(hand, against, seat, rules, sides)
         parse_bids(round, bids)  # so that a slip is refused before any solve

@@ -57,9 +57,9 @@ def variant(rules: str | None, sides: int | None) -> tuple[str, int]:
 
 
 def round_from(matchup: str, rules: str | None, sides: int | None) -> "Round":
-    from dudo.games._internal import parse_round
+    from dudo.games._internal import parse_round, two_only
 
-    return parse_round(matchup, *variant(rules, sides))
+    return two_only(parse_round(matchup, *variant(rules, sides)))
 
 
 def open_policy(source: str | Path, rules: str | None, sides: int | None) -> "Policy":

@@ -40,10 +40,10 @@ def play_at_table(
 ) -> None:
     """`dice` start with the opener's. The person opens, or else moves second."""
     from dudo._play.table import LiveTable
-    from dudo.games._internal import Table, TableRound, parse_rules
+    from dudo.games._internal import Round, Table, parse_rules
 
     name, faces = variant(rules, sides)
-    start = Table.starting(TableRound(parse_rules(name), dice, faces), -bot_opens % len(dice))
+    start = Table.starting(Round(parse_rules(name), dice, faces), -bot_opens % len(dice))
     table = LiveTable(start, [opponent] * (len(dice) - 1), seed)
     announce_compiling_table()
     if opponent:
@@ -81,8 +81,8 @@ def _introduce(table: "LiveTable") -> None:
     from dudo.games._internal import format_hand
 
     now = table.record.table
-    if duel := now.round.duel:
-        solve_if_needed(duel, for_match=True)
+    if now.round.seats == 2:
+        solve_if_needed(now.round, for_match=True)
         announce_compiling()
     counts = ", ".join(f"{table.name(each)}: {now.dice[each]}" for each in sorted(now.players))
     click.echo(f"\n{sum(now.dice)} dice are in play ({counts}).")

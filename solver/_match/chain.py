@@ -7,7 +7,7 @@ from dudo._bounds import Bounds as Bounds
 from dudo._policy import stakes
 from dudo._policy.files import Summary
 from dudo._tables import MARGINS, Stakes
-from dudo.games._internal import MAX_DICE, Round
+from dudo.games._internal import MAX_DICE, Round, two_only
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def every_round(variant: Round) -> list[Round]:
 
 def rounds_from(*starts: Round) -> list[Round]:
     """Every round that a match from these can pass through, fewest dice first."""
-    found, frontier = set(starts), list(starts)
+    found, frontier = set(starts), list(map(two_only, starts))
     while frontier:
         round = frontier.pop()
         following = {round.next(bidder, margin) for bidder in (0, 1) for margin in MARGINS}

@@ -48,7 +48,7 @@ def estimate(bidding: Bidding, hand: Hand, effort: float = 1) -> TableAdvice:
     """Advise the mover, who holds `hand`. The same question always gets the same answer."""
     round, seat = bidding.round, bidding.mover
     beliefs = [
-        (counts_of(round.ladder, [hand]), np.ones(1)) if each == seat else belief(bidding, each)
+        (counts_of(round, [hand]), np.ones(1)) if each == seat else belief(bidding, each)
         for each in range(round.seats)
     ]
     rng, size = np.random.default_rng(0), max(int(DEALS * effort), 1)
@@ -71,15 +71,15 @@ def estimate(bidding: Bidding, hand: Hand, effort: float = 1) -> TableAdvice:
 def belief(bidding: Bidding, seat: int) -> tuple[Numbers, Doubles]:
     """Every hand of the seat, as [hand, face], and the chance of each given its bids."""
     round = bidding.round
-    ladder, dice, faces = round.ladder, round.dice[seat], layout_of(round).face[1:]
-    counts = counts_of_every_hand(ladder, dice)
+    dice, faces = round.dice[seat], layout_of(round).face[1:]
+    counts = counts_of_every_hand(round, dice)
     weights = np.array([hand_chance(each, round.sides) for each in hand_numbers(dice, round.sides)])
     weights = weights.astype(float)
     for turn in range(seat, len(bidding.bids), round.seats):
         bid, before = bidding.bids[turn], Bidding(round, bidding.bids[:turn]).in_turn
         chances = chances_by_hand(None, before, counts)
         same_face = chances[1 : len(faces) + 1][faces == bid.face - 1].sum(axis=0)
-        weights *= chances[ladder.numbers[bid]] + SAME_FACE * same_face + ANY_HAND
+        weights *= chances[round.action(bid)] + SAME_FACE * same_face + ANY_HAND
         weights /= weights.sum()
     return counts, weights
 

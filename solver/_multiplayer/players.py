@@ -23,7 +23,7 @@ from dudo._multiplayer.kernels.network import shipped_networks
 from dudo._multiplayer.kernels.rollouts import BOT, ENDING, PERSON, RULE, UNDECIDED, ask, play_out
 from dudo._multiplayer.kernels.scratch import new_scratch
 from dudo._tables import Doubles
-from dudo.games._internal import Bidding, Hand, Move, Round, TableRound
+from dudo.games._internal import Bidding, Hand, Move, Round
 
 KERNELS = Path(__file__).parent / "kernels"
 
@@ -55,7 +55,7 @@ def player_row(name: Name) -> Doubles:
 def chances_by_hand(name: Name, bidding: Bidding, hands: Numbers) -> Doubles:
     """[move, hand]: what the mover does with each of `hands[hand, face]`. See `layout` for both."""
     round = bidding.round
-    chances = np.zeros((len(round.ladder.bids) + 3, len(hands)))
+    chances = np.zeros((len(round.ladder) + 3, len(hands)))
     position = bidding.mover, hands, bid_numbers(bidding), len(bidding.bids)
     player, scratch = player_row(name), new_scratch(round.sides)
     ask(layout_of(round), shipped_networks(), player, *position, scratch, chances)
@@ -64,12 +64,12 @@ def chances_by_hand(name: Name, bidding: Bidding, hands: Numbers) -> Doubles:
 
 def estimated_chances(name: Name, bidding: Bidding, hand: Hand) -> dict[Move, float]:
     """The moves that the mover plays with this hand, each with its probability."""
-    ladder = bidding.round.ladder
-    chances = chances_by_hand(name, bidding, counts_of(ladder, [hand]))[:, 0]
+    round = bidding.round
+    chances = chances_by_hand(name, bidding, counts_of(round, [hand]))[:, 0]
     return {
         move: float(chance)
         for move in bidding.legal_moves
-        if (chance := chances[number_of(ladder, move)])
+        if (chance := chances[number_of(round, move)])
     }
 
 
@@ -82,22 +82,19 @@ def endings(
     """
     round, bids = bidding.round, bid_numbers(bidding)
     players = np.array([player_row(name) for name in names])
-    first = UNDECIDED if move is None else number_of(round.ladder, move)
+    first = UNDECIDED if move is None else number_of(round, move)
     found, scratch = np.zeros((len(deals), len(ENDING)), np.int64), new_scratch(round.sides)
     position = bids, len(bidding.bids), bidding.passes, first
     play_out(layout_of(round), shipped_networks(), players, deals, *position, seed, scratch, found)
     return found, bids
 
 
-def played_round(
-    names: Sequence[Name], round: TableRound, hands: Sequence[Hand], seed: int
-) -> Bidding:
+def played_round(names: Sequence[Name], round: Round, hands: Sequence[Hand], seed: int) -> Bidding:
     """A whole round between these players, by seat."""
-    ladder = round.ladder
-    found, bids = endings(names, Bidding(round), counts_of(ladder, hands)[None], seed)
+    found, bids = endings(names, Bidding(round), counts_of(round, hands)[None], seed)
     made, passes, call, _, _ = found[0].tolist()
-    bidding = Bidding(round, tuple(ladder.bids[bid - 1] for bid in bids[:made]), passes)
-    return bidding.play(move_of(ladder, call))
+    bidding = Bidding(round, tuple(round.ladder[bid - 1] for bid in bids[:made]), passes)
+    return bidding.play(move_of(round, call))
 
 
 class EstimatedAgent(Agent):
@@ -105,11 +102,10 @@ class EstimatedAgent(Agent):
 
     def __init__(self, round: Round) -> None:
         super().__init__(round)
-        self._round = TableRound(round.rules, round.dice, round.sides)
-        self._hands = [counts_of_every_hand(self._round.ladder, dice) for dice in round.dice]
+        self._hands = [counts_of_every_hand(self.round, dice) for dice in round.dice]
 
     def probabilities(self, bids: History, wanted: Mask) -> Doubles:
-        bidding = Bidding(self._round, tuple(map(self.round.bid, bids)))
+        bidding = Bidding(self.round, tuple(map(self.round.bid, bids)))
         table = np.zeros((len(self.round.action_names), len(wanted)))
         hands = self._hands[bidding.mover][wanted]
         table[:, wanted] = chances_by_hand(None, bidding, hands)[: len(table)]

@@ -26,7 +26,7 @@ from dudo._multiplayer.kernels.scratch import new_scratch
 from dudo._multiplayer.kernels.selfplay import Batch, gather
 from dudo._multiplayer.players import LEARNER, player_row
 from dudo._tables import Doubles, Floats
-from dudo.games._internal import MAX_DICE, RULES, Bidding, TableRound, parse_rules
+from dudo.games._internal import MAX_DICE, RULES, Bidding, Round, parse_rules
 
 TABLES_A_STEP, ROUNDS_A_TABLE, MOST_ROWS = 16, 24, 40_000
 RATES = 4e-3, 2e-4  # Adam's, at the first step and the last
@@ -91,7 +91,7 @@ def gradient(network: Floats, features: Floats, slopes: Floats) -> Floats:
     return np.vstack(layers)
 
 
-def _random_round(rng: random.Random) -> TableRound:
+def _random_round(rng: random.Random) -> Round:
     """Mostly perudo, at any stage of a match."""
     usual = rng.random() < 0.75
     rules = parse_rules("perudo" if usual else rng.choice(HOUSE_RULES))
@@ -100,19 +100,19 @@ def _random_round(rng: random.Random) -> TableRound:
     usually = rng.uniform(1, MAX_DICE + 0.5)
     dice = [min(max(round(rng.gauss(usually, 1.1)), 1), MAX_DICE) for _ in range(seats)]
     palifico = rules.palifico and seats > 2 and dice[0] == 1 and rng.random() < 0.6
-    return TableRound(rules, tuple(dice), sides, palifico)
+    return Round(rules, tuple(dice), sides, palifico)
 
 
-def _random_players(round: TableRound, rng: random.Random) -> Doubles:
+def _random_players(round: Round, rng: random.Random) -> Doubles:
     share = 0.5 if rng.random() < RULE_TABLES else 0
     rule = player_row(AVERAGE_RULE)
     return np.array([rule if rng.random() < share else LEARNER for _ in round.dice])
 
 
-def _random_deals(round: TableRound, rng: np.random.Generator) -> Numbers:
+def _random_deals(round: Round, rng: np.random.Generator) -> Numbers:
     """[deal, seat, face]"""
     rolls = rng.integers(round.sides, size=(ROUNDS_A_TABLE, sum(round.dice)))
-    by_die = counts_of_every_hand(round.ladder, 1)[rolls]
+    by_die = counts_of_every_hand(round, 1)[rolls]
     return np.add.reduceat(by_die, np.cumsum((0, *round.dice[:-1])), axis=1)
 
 

@@ -19,7 +19,6 @@ from dudo.games._internal import (
     DudoError,
     DudoGame,
     Round,
-    TableGame,
     hand_numbers,
     is_match,
     is_whole,
@@ -46,7 +45,8 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         self._rng, self._policy = _seeded(seed), policy
         if agent is not None and policy is not None:
             raise DudoError("a bot plays a policy or an agent: give only one of them")
-        self._at_table = table_policy(policy or agent) if isinstance(game, TableGame) else None
+        at_table = isinstance(game, DudoGame) and game.num_players() > 2
+        self._at_table = table_policy(policy or agent) if at_table else None
         if self._at_table:
             return
         self._agent_in = None if agent is None else _agents(agent, game)

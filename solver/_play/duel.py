@@ -13,12 +13,13 @@ from dudo._policy import store
 from dudo.games._internal import (
     DudoError,
     Hand,
-    Record,
     RecordedRound,
     Round,
+    State,
+    Table,
     count_dice,
     hand_numbers,
-    parse_action,
+    parse_move,
 )
 
 PERSON, SOLVER = 0, 1
@@ -46,17 +47,17 @@ class Duel:
         # Two generators, so that the rolls do not depend on how either side plays.
         self._dice = random.Random(None if seed is None else f"dice {seed}")
         self._choices = random.Random(None if seed is None else f"choices {seed}")
-        self.record = self._dealt(Record(start, opener))
-        self._earlier: tuple[Record, ...] = ()
+        self.record = self._dealt(State.starting(Table.starting(start, opener)))
+        self._earlier: tuple[State, ...] = ()
 
-    def _dealt(self, record: Record) -> Record:
+    def _dealt(self, record: State) -> State:
         for dice in record.round.dice:
             faces = (self._dice.randint(1, record.round.sides) for _ in range(dice))
             record = record.deal(tuple(sorted(faces)))
         return record
 
     def hand(self, player: int) -> Hand:
-        return self.record.hands[self.record.seat(player)]
+        return self.record.hand(player)
 
     @property
     def other(self) -> str:
@@ -66,10 +67,7 @@ class Duel:
     @property
     def moves(self) -> list[tuple[int, str]]:
         """This round's moves, each with its player."""
-        names = self.record.round.action_names
-        return [
-            (self.record.seat(turn % 2), names[a]) for turn, a in enumerate(self.record.actions)
-        ]
+        return [(player, str(move)) for player, move in self.record.moves]
 
     @property
     def rounds(self) -> list[RecordedRound]:
@@ -78,15 +76,14 @@ class Duel:
 
     @property
     def winner(self) -> int | None:
-        over = self.record.over and self.record.next_round() is None
-        return 1 - self.record.loser if over else None
+        return self.record.next_table.winner if self.record.over else None
 
     @property
     def outcome(self) -> str:
         """The end of this round, in words."""
         record = self.record
-        bid, loser = record.round.bid(record.last_bid), record.loser
-        lost = count_dice(len(self.hand(loser)) - record.dice_left[loser])
+        bid, loser = record.bidding.bids[-1], record.outcome.player
+        lost = count_dice(-record.outcome.change)
         verdict = "true" if record.count >= bid.quantity else "false"
         who = "You lose" if loser == PERSON else f"The {self.other} loses"
         return f"The count is {record.count}, so {bid} was {verdict}. {who} {lost}."
@@ -94,7 +91,7 @@ class Duel:
     def play(self, move: str) -> None:
         """The person's move."""
         self._expect_turn()
-        self.record = self.record.play(parse_action(self.record.round, move, self.record.last_bid))
+        self.record = self.record.play(parse_move(self.record.bidding, move))
 
     def reply(self, resolver: Resolver = resolve) -> None:
         """The solver's move, if it has one to make."""
@@ -106,23 +103,25 @@ class Duel:
             if self.opponent
             else SolverAgent(match_policy(record.round), resolver)
         )
-        chances = agent.moves(record.actions, self._hand_number(SOLVER))
+        chances = agent.moves(record.bidding.actions, self._hand_number(SOLVER))
         (action,) = self._choices.choices(list(chances), list(chances.values()))
-        self.record = record.play(action)
+        self.record = record.play(record.round.moves[action])
 
     def hint(self, resolver: Resolver = resolve) -> Advice:
         self._expect_turn()
-        position = Position(match_policy(self.record.round), self.record.actions)
+        position = Position(match_policy(self.record.round), self.record.bidding.actions)
         return advise_at(position, self._hand_number(PERSON), resolver)
 
     def review(self, resolver: Resolver = resolve) -> list[Grade]:
-        policy, seat = match_policy(self.record.round), self.record.seat(PERSON)
-        return grade_moves(policy, seat, self._hand_number(PERSON), self.record.actions, resolver)
+        policy, seat = match_policy(self.record.round), self.record.table.seat(PERSON)
+        return grade_moves(
+            policy, seat, self._hand_number(PERSON), self.record.bidding.actions, resolver
+        )
 
     def next_round(self) -> None:
-        following = self.record.next_round() if self.record.over else None
-        if following is None:
+        if not self.record.over or self.winner is not None:
             raise DudoError("the match is over" if self.record.over else "this round is not over")
+        following = State.starting(self.record.next_table)
         self._earlier, self.record = (*self._earlier, self.record), self._dealt(following)
 
     def _hand_number(self, player: int) -> int:

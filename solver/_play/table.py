@@ -14,10 +14,10 @@ from dudo.games._internal import (
     Call,
     DudoError,
     Move,
+    State,
     Table,
-    TableRecord,
     count_dice,
-    parse_table_move,
+    parse_move,
 )
 
 PERSON = 0
@@ -37,7 +37,7 @@ class LiveTable:
         # Two generators, so that the rolls do not depend on how anyone plays.
         self._dice = random.Random(None if seed is None else f"dice {seed}")
         self._choices = random.Random(None if seed is None else f"choices {seed}")
-        self.record = TableRecord.rolled(start, self._dice)
+        self.record = State.rolled(start, self._dice)
 
     def name(self, player: int) -> str:
         if player == PERSON:
@@ -84,7 +84,7 @@ class LiveTable:
     def play(self, move: str) -> None:
         """The person's move."""
         self._expect_turn()
-        self.record = self.record.play(parse_table_move(self.record.bidding, move))
+        self.record = self.record.play(parse_move(self.record.bidding, move))
 
     def reply(self, resolver: Resolver = resolve) -> tuple[int, Move] | None:
         """Let one opponent move, if it is an opponent's turn. Returns the player and the move."""
@@ -105,7 +105,7 @@ class LiveTable:
     def next_round(self) -> None:
         if self.place or not self.record.over:
             raise DudoError("the match is over" if self.place else "this round is not over")
-        self.record = TableRecord.rolled(self.record.next_table, self._dice)
+        self.record = State.rolled(self.record.next_table, self._dice)
 
     def _expect_turn(self) -> None:
         if not self.persons_turn:

@@ -15,16 +15,14 @@ from dudo._multiplayer.players import Name, estimated_chances
 from dudo._play.player import SolverAgent, match_policy
 from dudo._policy import store
 from dudo.games._internal import (
-    DUDO,
     Bidding,
-    Call,
     DudoError,
+    DudoState,
     Hand,
     Move,
-    TableState,
     hand_numbers,
-    table_action,
-    table_record_of,
+    spiel_action,
+    state_of,
 )
 
 
@@ -36,10 +34,7 @@ def table_chances(
         return estimated_chances(name, bidding, hand)
     number = hand_numbers(len(hand), position.round.sides)[hand]
     moves = SolverAgent(position.policy, resolver).moves(position.bids, number)
-    return {
-        Call.DUDO if action == DUDO else position.round.bid(action): chance
-        for action, chance in moves.items()
-    }
+    return {position.round.moves[action]: chance for action, chance in moves.items()}
 
 
 def table_advice(
@@ -57,18 +52,18 @@ def table_policy(agent: object) -> Callable[[Any], list[tuple[int, float]]]:
     name = None if agent is None else proper_name(agent)
 
     def policy(state: Any) -> list[tuple[int, float]]:
-        if not isinstance(state, TableState):
+        if not isinstance(state, DudoState) or state.num_players() == 2:
             raise DudoError("this bot was made for a table: make another for a two-player game")
-        record = table_record_of(state)
+        record = state_of(state)
         chances = table_chances(name, record.bidding, record.hand(record.mover))
-        return [(table_action(state, move), chance) for move, chance in chances.items()]
+        return [(spiel_action(state, move), chance) for move, chance in chances.items()]
 
     return policy
 
 
 def _solved_position(bidding: Bidding) -> Position | None:
     """If two players are left, and their round has a stored policy."""
-    duel = bidding.round.duel
-    if not (duel and store.find(duel, for_match=True)):
+    round = bidding.round
+    if not (round.seats == 2 and store.find(round, for_match=True)):
         return None
-    return Position(match_policy(duel), tuple(duel.action_ids[str(bid)] for bid in bidding.bids))
+    return Position(match_policy(round), bidding.actions)

@@ -10,18 +10,18 @@ from dudo._policy.profile import Profile
 from dudo._policy.stakes import game_title
 from dudo.games._internal import (
     DUDO,
+    NO_BID,
     DudoError,
     DudoState,
     Hand,
     Round,
-    TableState,
-    action_named,
     game_of,
     hand_numbers,
     is_match,
     parse_rules,
     quoted,
-    record_of,
+    spiel_action,
+    state_of,
 )
 
 LIARS_DICE_RULES = {"reset-face": "openspiel", "reset-quantity": "openspiel+face-first"}
@@ -55,9 +55,7 @@ def decision_in(state: Any) -> Any:
         raise DudoError(f"expected an OpenSpiel state, not {quoted(state)}")
     if state.is_chance_node() or state.is_terminal():
         raise DudoError("no player is to move: the dice are not rolled yet, or the game is over")
-    if isinstance(state, DudoState | TableState) or not (name := str(state.get_game())).startswith(
-        _WRAPPER
-    ):
+    if isinstance(state, DudoState) or not (name := str(state.get_game())).startswith(_WRAPPER):
         return state
     inner = _wrapped_game(name).new_initial_state()
     for action in state.history():
@@ -73,7 +71,7 @@ def _wrapped_game(wrapper: str) -> Any:
 def game_in(state: Any) -> tuple[Round, bool]:
     """The round that a state is in, and whether that round is part of a match."""
     if isinstance(state, DudoState):
-        return record_of(state).round, is_match(state)
+        return state_of(state).round, is_match(state)
     if (name := str(game := state.get_game())) not in _ROUNDS:
         _ROUNDS[name] = round_of(game)
     return _ROUNDS[name], False
@@ -88,8 +86,8 @@ def check_fit(profile: Profile, round: Round, in_match: bool) -> None:
 def view_of(state: Any, round: Round) -> tuple[Hand, list[int]]:
     """The mover's information set, in a state of that round: its hand and the bids."""
     if isinstance(state, DudoState):
-        record = record_of(state)
-        return record.hands[len(record.actions) % 2], list(record.actions)
+        now = state_of(state)
+        return now.hand(now.mover), list(now.bidding.actions)
     history, (opener, responder) = state.history(), round.dice  # liars_dice rolls die by die
     rolls = history[:opener], history[opener : opener + responder]
     hand = tuple(sorted(roll + 1 for roll in rolls[state.current_player()]))
@@ -99,7 +97,7 @@ def view_of(state: Any, round: Round) -> tuple[Hand, list[int]]:
 def action_of(state: Any, round: Round, action: int) -> int:
     """The number that the state's game has for one of `round`'s actions."""
     if isinstance(state, DudoState):
-        return action_named(state, round.action_names[action])
+        return spiel_action(state, round.moves[action])
     return len(round.ladder) if action == DUDO else action - 1
 
 
@@ -125,6 +123,6 @@ class OpenSpielPolicy(openspiel_policy.Policy):  # type: ignore[misc]
             action_of(state, round, action): float(
                 choices[action][number] if action in choices else 0
             )
-            for action in round.legal_actions(bids[-1] if bids else 0)
+            for action in round.legal_actions(bids[-1] if bids else NO_BID)
         }
         return {_TrueZero(): 1.0} if list(chances) == [0] else chances

@@ -10,7 +10,7 @@ from dudo._play.record_file import HEADER
 from dudo._play.review import grade_moves
 from dudo._web.solving import gap_view, policy_for
 from dudo._web.views import View, action_view, advice_view, ladder_view, round_notice, verdict_on
-from dudo.games._internal import Round, TableRound, count_dice, format_match, hand_numbers
+from dudo.games._internal import Round, count_dice, format_match, hand_numbers
 
 _IDS = {PERSON: "you", SOLVER: "solver", None: None}
 
@@ -28,15 +28,15 @@ class DuelMatch(Duel):
 
     def next_round(self) -> None:
         """If the round has yet to be solved, it raises and deals nothing."""
-        if self.record.over and (following := self.record.next_round()):
-            policy_for(following.round, for_match=True)
+        if self.record.over and self.winner is None:
+            policy_for(self.record.next_table.round, for_match=True)
         super().next_round()
 
     def view(self) -> View:
         """The solver's dice appear only after the challenge."""
         record, round = self.record, self.record.round
         names = {PERSON: "You", SOLVER: self.other.capitalize()}
-        legal = round.legal_actions(record.last_bid) if not record.over else []
+        legal = map(round.action, record.bidding.legal_moves)
         other = {"name": names[SOLVER], "dice": len(self.hand(SOLVER))}
         view: View = {
             "at": self.at,
@@ -45,8 +45,8 @@ class DuelMatch(Duel):
             "rules": round.rules.name,
             "wild": round.wild_face,
             **gap_view(round, for_match=True),
-            "notice": round_notice(TableRound(round.rules, round.dice, round.sides)),
-            "seat": record.seat(PERSON),
+            "notice": round_notice(round),
+            "seat": record.table.seat(PERSON),
             "hand": self.hand(PERSON),
             "solver_dice": other["dice"],
             "others": [other | ({"hand": self.hand(SOLVER)} if record.over else {})],
@@ -64,8 +64,8 @@ class DuelMatch(Duel):
 
     def _showdown(self) -> View:
         record, round = self.record, self.record.round
-        bid, loser = round.bid(record.last_bid), record.loser
-        lost = count_dice(len(self.hand(loser)) - record.dice_left[loser])
+        bid, loser = record.bidding.bids[-1], record.outcome.player
+        lost = count_dice(-record.outcome.change)
         who = "You lose" if loser == PERSON else f"The {self.other} loses"
         endings = {PERSON: "You win the match!", SOLVER: f"The {self.other} wins the match."}
         return {

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from dudo.games._internal import DudoError, Round, Rules, parse_round, parse_rules, quoted
+from dudo.games._internal import DudoError, Round, Rules, parse_round, parse_rules, quoted, two_only
 
 T = TypeVar("T")
 
@@ -56,5 +56,7 @@ class Fields:
 
     def round(self) -> Round:
         return self.parsed(
-            "round", lambda matchup: parse_round(matchup, self.rules.name, self.sides), "5v5"
+            "round",
+            lambda matchup: two_only(parse_round(matchup, self.rules.name, self.sides)),
+            "5v5",
         )

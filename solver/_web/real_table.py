@@ -12,7 +12,6 @@ from dudo.games._internal import (
     MAX_DICE,
     MAX_PLAYERS,
     Bidding,
-    Call,
     DudoError,
     Hand,
     Table,
@@ -20,7 +19,6 @@ from dudo.games._internal import (
     parse_bidding,
     parse_dice_counts,
     parse_hand,
-    parse_table_moves,
 )
 
 USER = 0
@@ -31,11 +29,11 @@ def position(fields: Fields) -> View:
     table, bidding, hand = _read(fields)
     return {
         "notice": round_notice(table.round),
-        "estimated": not table.round.duel,
+        "estimated": table.round.seats > 2,
         "moves": [move_view(bid) | {"player": table.players[seat]} for seat, bid in bidding.moves],
         "mover": table.players[bidding.mover],
-        "ladder": ladder_view(table.round.ladder.bids),
-        "legal": ladder_view(table.round.ladder.after(bidding.last_bid)),
+        "ladder": ladder_view(table.round.ladder),
+        "legal": ladder_view(table.round.raises(bidding.last_bid, bidding.mover)),
         "advisable": bool(hand and _users_turn(table, bidding)),
     }
 
@@ -46,18 +44,15 @@ def advice(fields: Fields, resolver: Resolver) -> View:
         raise FieldError("hand", "hand is missing")
     if not (turn := _users_turn(table, bidding)):
         raise DudoError("it is not your turn")
-    if not (duel := table.round.duel):
+    if table.round.seats > 2:
         count_as_resolve(resolver)
-    gap = gap_view(duel, for_match=True) if duel else {}
+    gap = gap_view(table.round, for_match=True) if table.round.seats == 2 else {}
     return gap | advice_view(turn.legal_moves, table_advice(turn, hand, resolver))
 
 
 def _users_turn(table: Table, bidding: Bidding) -> Bidding | None:
     """The position in which the user is to move, if only by calling calza out of turn."""
-    seat, turn = table.players.index(USER), Bidding(bidding.round, bidding.bids)
-    while turn.out_of_turn and turn.mover != seat:
-        turn = turn.play(Call.PASS)
-    return turn if turn.mover == seat else None
+    return Bidding(bidding.round, bidding.bids).asking(table.seat(USER))
 
 
 def _read(fields: Fields) -> tuple[Table, Bidding, Hand]:
@@ -67,9 +62,7 @@ def _read(fields: Fields) -> tuple[Table, Bidding, Hand]:
         table = replace(table, palifico=True)
         fields.parsed("palifico", lambda _: table.round)  # which refuses a palifico that cannot be
     wild_face = fields.rules.wild_face(fields.sides)
-    bidding = fields.parsed(
-        "bids", lambda text: parse_bidding(table.round, parse_table_moves(text, wild_face)), ""
-    )
+    bidding = fields.parsed("bids", lambda text: parse_bidding(table.round, text), "")
     hand = fields.parsed("hand", lambda text: parse_hand(text, fields.sides, wild_face), "")
     if hand and len(hand) != dice[USER]:
         raise FieldError("hand", f"you have {count_dice(dice[USER])}, not {len(hand)}")

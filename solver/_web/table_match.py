@@ -33,8 +33,8 @@ class TableMatch(LiveTable):
 
     def next_round(self) -> None:
         """If the round has yet to be solved, it raises and deals nothing."""
-        if self.record.over and not self.place and (duel := self.record.next_table.round.duel):
-            policy_for(duel, for_match=True)
+        if self.record.over and not self.place and self.record.next_table.round.seats == 2:
+            policy_for(self.record.next_table.round, for_match=True)
         earlier = *self._earlier, self._in_words()
         super().next_round()
         self.at, self._earlier = self.at + 1, earlier
@@ -46,7 +46,7 @@ class TableMatch(LiveTable):
             "at": self.at,
             "begun": bool(self._earlier) or any(by == PERSON for by, _ in record.moves),
             "rules": table.rules.name,
-            "estimated": not table.round.duel,
+            "estimated": table.round.seats > 2,
             "notice": round_notice(table.round),
             "hand": record.hand(PERSON),
             "others": [
@@ -61,24 +61,24 @@ class TableMatch(LiveTable):
             "turn": None if record.over else _side(record.mover),
             "mover": None if record.over else self.name(record.mover),
             "calls": self._calls,
-            "ladder": ladder_view(table.round.ladder.bids),
+            "ladder": ladder_view(table.round.ladder),
             "legal": [move_view(move) for move in record.bidding.legal_moves if self.persons_turn],
         }
-        if duel := table.round.duel:
-            view |= gap_view(duel, for_match=True)
+        if table.round.seats == 2:
+            view |= gap_view(table.round, for_match=True)
         return view | ({"showdown": self._showdown()} if record.over else {})
 
     def _showdown(self) -> View:
-        ladder, face = self.record.table.round.ladder, self.record.bidding.bids[-1].face
+        round, face = self.record.round, self.record.bidding.bids[-1].face
         return {
-            "counting": [die for die in range(1, ladder.sides + 1) if ladder.count((die,), face)],
+            "counting": [die for die in range(1, round.sides + 1) if round.count((die,), face)],
             "outcome": self._outcome(),
             "ending": self.ending,
         }
 
     def _outcome(self) -> str:
         record = self.record
-        bid, wild_face = record.bidding.bids[-1], record.table.round.ladder.wild_face
+        bid, wild_face = record.bidding.bids[-1], record.table.round.wild_face
         count = count_in_full(sum(record.hands, ()), bid.face, wild_face)
         return self.outcome.replace(f"The count is {record.count}", count)
 
@@ -91,7 +91,7 @@ class TableMatch(LiveTable):
         return " ".join([*hands, *moves, self._outcome() if record.over else "..."])
 
     def hint_view(self, resolver: Resolver) -> View:
-        if not self.record.table.round.duel:
+        if self.record.round.seats > 2:
             count_as_resolve(resolver)
         return advice_view(self.record.bidding.legal_moves, self.hint(resolver))
 

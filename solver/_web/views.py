@@ -12,7 +12,6 @@ from dudo.games._internal import (
     Hand,
     Move,
     Round,
-    TableRound,
     count_face,
     count_in_words,
 )
@@ -54,7 +53,7 @@ def verdict_on(bid: Bid, dice: Hand, wild_face: int | None) -> str:
     return f"{count_in_full(dice, bid.face, wild_face)}, so {bid} was {str(true).lower()}."
 
 
-def round_notice(round: TableRound) -> str:
+def round_notice(round: Round) -> str:
     """What a player must know of this round before bidding."""
     dice = f"{sum(round.dice)} dice"
     if round.palifico:

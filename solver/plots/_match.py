@@ -29,7 +29,7 @@ def match(table: Mapping[str, MatchBounds]) -> Figure:
     return figure
 
 
-def _draw(axes: Axes, cells: dict[tuple[int, int], Bounds]) -> None:
+def _draw(axes: Axes, cells: dict[tuple[int, ...], Bounds]) -> None:
     most = max(map(max, cells))
     middles = np.full((most, most), np.nan)
     for (opener, responder), (lower, upper) in cells.items():

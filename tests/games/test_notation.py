@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from dudo import DudoError
 from dudo.games._internal import (
     Bid,
+    Call,
     format_hand,
     parse_bid,
     parse_bids,
@@ -62,7 +63,7 @@ def test_spoken_bids_in_a_list():
         (2, 1),
         (3, 4),
         (16, 6),
-        None,
+        Call.DUDO,
     ]
 
 

@@ -10,7 +10,7 @@ from open_spiel.python.algorithms import cfr, exploitability, get_all_states
 
 import dudo.games
 from dudo._tables import tables_of
-from dudo.games._internal import RULES, parse_round, record_of
+from dudo.games._internal import RULES, parse_round, state_of
 from support import plain_rules as plain
 from support.players import legal_names, play, random_player
 
@@ -118,7 +118,7 @@ def test_resampling_keeps_what_the_player_knows_and_follows_the_odds():
     state = after(game, "roll 1,2", "roll 3,3,4", "1x3", "dudo", "roll 5,6", "roll 2,2", "1x5")
     samples = [state.resample_from_infostate(0, rng.random) for _ in range(600)]
     assert {s.information_state_string(0) for s in samples} == {state.information_state_string(0)}
-    pairs = np.mean([len(set(record_of(s).hands[0])) == 1 for s in samples])
+    pairs = np.mean([len(set(state_of(s).hands[0])) == 1 for s in samples])
     assert pairs == pytest.approx(1 / 6, abs=0.05)
 
 

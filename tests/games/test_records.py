@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from dudo import DudoError
 from dudo.games._internal import (
     RULES,
-    Record,
     RecordedRound,
+    State,
+    Table,
     format_match,
     parse_record,
     parse_round,
@@ -93,14 +94,18 @@ def test_a_hand_that_looks_like_a_bid():
 )
 def test_what_is_written_is_read_back(rules, sides, seed, finished):
     rng, played = random.Random(seed), []
-    record = Record(parse_round(f"{rng.randint(1, 5)}v3", rules, sides), rng.randint(0, 1))
+    record = State.starting(
+        Table.starting(parse_round(f"{rng.randint(1, 5)}v3", rules, sides), rng.randint(0, 1))
+    )
     while record:
         for seat in 0, 1:
             record = record.deal(rng.choice(record.round.hands(seat)))
         while not record.over and (finished or rng.random() < 0.9):
-            record = record.play(rng.choice(record.round.legal_actions(record.last_bid)[:4]))
+            record = record.play(rng.choice(record.bidding.legal_moves[:4]))
         played.append(RecordedRound.of(record))
-        record = record.over and record.next_round()
+        record = (
+            record.over and record.next_table.winner is None and State.starting(record.next_table)
+        )
     lines = format_match(played)
     read = parse_record("\n".join(lines))
     assert (read.matches, read.doubts) == ((tuple(played),), ())

@@ -8,7 +8,7 @@ import pytest
 from open_spiel.python import observation
 
 import dudo.games
-from dudo.games._internal import RULES, TableRound, table_game_of, table_record_of
+from dudo.games._internal import RULES, Round, game_of, state_of
 from dudo.games._rule_sets import OPTIONS
 from support.players import legal_names, play
 
@@ -87,7 +87,7 @@ def test_a_round_pays_for_the_die_that_changes_hands(moves, returns):
 
 
 def test_a_palifico_round_can_be_a_game_by_itself():
-    game = table_game_of(TableRound(RULES["perudo"], (1, 1, 1), palifico=True))
+    game = game_of(Round(RULES["perudo"], (1, 1, 1), palifico=True))
     state = after(game, "roll 1", "roll 2", "roll 3", "2x2")
     assert list(legal_names(state.resample_from_infostate(1, lambda: 0.5))) == ["dudo", "3x2"]
     assert state.child(0).returns() == [-1, 0.5, 0.5]
@@ -106,7 +106,7 @@ def test_a_match_of_endless_calzas_is_shared():
         if state.is_chance_node():
             state.apply_action(0)  # all ones
         else:
-            legal, total = legal_names(state), sum(table_record_of(state).table.dice)
+            legal, total = legal_names(state), sum(state_of(state).table.dice)
             state.apply_action(legal.get("calza") or legal[f"{total}x2"])
     assert (len(str(state).splitlines()), state.returns()) == (60, [0, 0, 0])
 
@@ -145,11 +145,11 @@ def test_resampling_keeps_what_the_player_knows_and_rolls_the_rest():
     game, rng, changed = load(2, 2, 2, 2, match=True), random.Random(1), Counter()
 
     def watch(state, _):
-        player, record = state.current_player(), table_record_of(state)
+        player, record = state.current_player(), state_of(state)
         sample = state.resample_from_infostate(player, rng.random)
         assert sample.information_state_string(player) == state.information_state_string(player)
         for other in set(record.table.players) - {player}:
-            changed[table_record_of(sample).hand(other) != record.hand(other)] += 1
+            changed[state_of(sample).hand(other) != record.hand(other)] += 1
 
     play(game, [patient_player(rng)] * 4, rng, watch)
     assert changed[True] > 4 * changed[False] > 0

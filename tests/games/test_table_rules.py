@@ -1,6 +1,5 @@
 """Each sentence of the rules in docs/table.md."""
 
-import random
 from dataclasses import replace
 
 import pytest
@@ -11,14 +10,12 @@ from dudo.games._internal import (
     Bid,
     Bidding,
     Call,
-    Record,
+    Round,
+    State,
     Table,
-    TableRecord,
-    TableRound,
     parse_bidding,
+    parse_move,
     parse_rules,
-    parse_table_move,
-    parse_table_moves,
 )
 
 
@@ -28,12 +25,12 @@ def table(*dice, rules="perudo", **fields):
 
 def played(table, hands, moves=""):
     """`hands` go by seat, from the opener."""
-    record = TableRecord.starting(table)
+    record = State.starting(table)
     for hand in hands.split():
         record = record.deal(tuple(sorted(map(int, hand))))
     assert tuple(map(len, record.hands)) == table.round.dice
     for move in moves.split():
-        record = record.play(parse_table_move(record.bidding, move))
+        record = record.play(parse_move(record.bidding, move))
     return record
 
 
@@ -53,7 +50,7 @@ def test_only_the_next_player_may_raise_or_challenge():
     assert (record.mover, legal(record)) == (2, ["calza", "pass"])
     for move in ("dudo", "1x3"):
         with pytest.raises(DudoError, match="only the next player"):
-            parse_table_move(record.bidding, move)
+            parse_move(record.bidding, move)
 
 
 @pytest.mark.parametrize(("bid", "dice", "opener"), [("3x2", (3, 2, 3), 1), ("4x2", (2, 3, 3), 0)])
@@ -105,7 +102,7 @@ def test_where_there_is_no_calza_nobody_is_asked_and_nobody_may_call_it(start, h
     record = played(start, hands, "1x2")
     assert record.mover == start.players[1]
     with pytest.raises(DudoError, match=reason):
-        parse_table_move(record.bidding, "calza")
+        parse_move(record.bidding, "calza")
 
 
 def test_calza_in_turn_is_for_the_next_player_only():
@@ -173,34 +170,6 @@ def test_last_die_no_wilds_waits_until_two_are_left():
 
 
 @pytest.mark.parametrize(
-    "rules", [*RULES, "ones-lowest", "face-first", "no-ace-bids+last-die-no-wilds"]
-)
-def test_with_two_left_it_is_the_two_player_game(rules):
-    rng = random.Random(rules)
-    for _ in range(10):
-        now = table(0, 4, 0, 3, rules=rules, opener=1)
-        duel = Record(now.round.duel)
-        while duel:
-            record = TableRecord.starting(now)
-            assert (now.round.duel, now.opener) == (duel.round, 1 + 2 * duel.opener)
-            for seat in (0, 1):
-                hand = rng.choice(duel.round.hands(seat))
-                record, duel = record.deal(hand), duel.deal(hand)
-            while not duel.over:
-                actions = duel.round.legal_actions(duel.last_bid)
-                assert legal(record) == [duel.round.action_names[a] for a in actions]
-                pick = rng.randrange(min(len(actions), 6))
-                record, duel = (
-                    record.play(record.bidding.legal_moves[pick]),
-                    duel.play(actions[pick]),
-                )
-            now = record.next_table
-            assert (record.over, now.dice[1::2]) == (True, duel.dice_left)
-            duel = duel.next_round()
-        assert now.winner is not None
-
-
-@pytest.mark.parametrize(
     ("text", "move"),
     [
         *((word, Call.CALZA) for word in ("calza", "¡Calza!", "spot on", "exact", " JONTI ")),
@@ -209,8 +178,8 @@ def test_with_two_left_it_is_the_two_player_game(rules):
     ],
 )
 def test_moves_are_read_as_people_type_them(text, move):
-    round = TableRound(RULES["perudo"], (5, 5, 5))
-    assert parse_table_move(parse_bidding(round, parse_table_moves("2x3, pass, 3 4")), text) == move
+    round = Round(RULES["perudo"], (5, 5, 5))
+    assert parse_move(parse_bidding(round, "2x3, pass, 3 4"), text) == move
 
 
 @pytest.mark.parametrize(
@@ -227,9 +196,9 @@ def test_moves_are_read_as_people_type_them(text, move):
     ],
 )
 def test_an_illegal_move_is_refused_with_its_reason(bids, text, reason):
-    round = TableRound(RULES["perudo"], (5, 5, 5))
+    round = Round(RULES["perudo"], (5, 5, 5))
     with pytest.raises(DudoError, match=reason):
-        parse_table_move(parse_bidding(round, parse_table_moves(bids)), text)
+        parse_move(parse_bidding(round, bids), text)
 
 
 def test_a_finished_round_has_no_moves():

@@ -24,12 +24,12 @@ from dudo.games._internal import (
     Bid,
     Bidding,
     Call,
+    Round,
+    State,
     Table,
-    TableRecord,
-    TableRound,
     parse_rules,
     parse_table_position,
-    table_record_of,
+    state_of,
 )
 from support.players import legal_names, play
 
@@ -51,12 +51,12 @@ def table_game(*dice, **parameters):
 
 @pytest.mark.parametrize("rules", HOUSE_RULES)
 def test_with_two_players_the_built_in_players_are_the_usual_agents(rules):
-    round = TableRound(parse_rules(rules), (3, 2), 4)
+    round = Round(parse_rules(rules), (3, 2), 4)
     for name in (*NAMES, "opens-below=0.3,bluffs=0.2"):
-        agent = built_in(name, round.duel)
-        for last in range(len(round.ladder.bids) + 1):
-            bidding = Bidding(round, round.ladder.bids[max(last - 1, 0) : last])
-            hands = counts_of_every_hand(round.ladder, round.dice[bidding.mover])
+        agent = built_in(name, round)
+        for last in range(len(round.ladder) + 1):
+            bidding = Bidding(round, round.ladder[max(last - 1, 0) : last])
+            hands = counts_of_every_hand(round, round.dice[bidding.mover])
             found = chances_by_hand(name, bidding, hands)[:-2]
             np.testing.assert_allclose(found, agent.table(bidding.mover)[last], atol=1e-9)
 
@@ -74,7 +74,7 @@ def test_rounds_in_the_kernel_follow_the_rules(rules):
     for sides, players in ((6, 6), (6, 4), (2, 3), (9, 5)):
         table = Table(parse_rules(rules), (3,) * players, sides)
         while table.winner is None:
-            record, seed = TableRecord.rolled(table, rng), rng.getrandbits(32)
+            record, seed = State.rolled(table, rng), rng.getrandbits(32)
             names = [rng.choice([None, None, None, *NAMES[:2]]) for _ in table.players]
             bidding = played_round(names, table.round, record.hands, seed)
             while not record.over:
@@ -85,7 +85,7 @@ def test_rounds_in_the_kernel_follow_the_rules(rules):
                 )
                 assert move in now.legal_moves
                 record = record.play(move)
-            deal = counts_of(table.round.ladder, record.hands)[None]
+            deal = counts_of(table.round, record.hands)[None]
             (ending,), _ = endings(names, Bidding(table.round), deal, seed)
             assert table.players[ending[AT_STAKE]] == record.outcome.player
             assert (ending[CHANGE] < 0) == (record.outcome.change < 0)
@@ -103,7 +103,7 @@ def test_the_bot_never_sees_anothers_dice():
         assert sum(chance for _, chance in chances) == pytest.approx(1)
         twin = state.resample_from_infostate(state.current_player(), rng.random)
         assert bot.get_policy(twin) == chances
-        sizes.add(len(table_record_of(state).table.players))
+        sizes.add(len(state_of(state).table.players))
 
     play(game, [bot.step] * 4, rng, watch)
     assert sizes == {2, 3, 4}
@@ -132,11 +132,9 @@ def test_only_built_in_players_sit_at_a_table():
 
 
 def test_the_bot_loses_fewer_dice_than_the_average_rule_and_calls_calza():
-    rng, round = random.Random(0), TableRound(RULES["perudo"], (4, 4, 4, 4))
+    rng, round = random.Random(0), Round(RULES["perudo"], (4, 4, 4, 4))
     table = Table.starting(round)
-    deals = np.array(
-        [counts_of(round.ladder, TableRecord.rolled(table, rng).hands) for _ in range(1000)]
-    )
+    deals = np.array([counts_of(round, State.rolled(table, rng).hands) for _ in range(1000)])
     changes = []
     for seat in range(4):
         names = [None if each == seat else "average-rule" for each in range(4)]
@@ -149,9 +147,9 @@ def test_the_bot_loses_fewer_dice_than_the_average_rule_and_calls_calza():
 def test_the_bot_bluffs():
     bidding, _ = position("23456", (5, 5, 5))
     round = bidding.round
-    hands = counts_of_every_hand(round.ladder, 5)
+    hands = counts_of_every_hand(round, 5)
     chances = chances_by_hand(None, bidding, hands)[1:-2]
-    held = hands.T[[bid.face - 1 for bid in round.ladder.bids]]
+    held = hands.T[[bid.face - 1 for bid in round.ladder]]
     assert 0.05 < (chances * (held < held.max(axis=0))).sum(axis=0).mean() < 0.8
 
 
@@ -194,7 +192,7 @@ def test_palifico_advice_keeps_the_face_and_counts_no_wilds():
 
 
 def test_without_the_certified_strategy_it_is_a_fair_two_player_agent():
-    bot = EstimatedAgent(TableRound(RULES["perudo"], (1, 1)).duel)
+    bot = EstimatedAgent(Round(RULES["perudo"], (1, 1)))
     assert (
         dudo.best_response(bot).exploitability < dudo.best_response("casual", "1v1").exploitability
     )

@@ -11,7 +11,7 @@ from dudo._agents.names import built_in
 from dudo._play.duel import PERSON, SOLVER, Duel
 from dudo._play.player import SolverAgent
 from dudo._policy.policy import profile_of
-from dudo.games._internal import Record, parse_bids, parse_round
+from dudo.games._internal import parse_bids, parse_round
 from support.players import play, random_player
 
 
@@ -43,10 +43,10 @@ def test_the_solvers_moves_do_not_depend_on_the_persons_dice():
         transcripts = set()
         for hand in (1, 1, 1), (2, 3, 4), (6, 6, 6):
             duel = Duel(parse_round("3v3"), SOLVER, seed)
-            duel.record = Record(duel.record.round, SOLVER, (duel.hand(SOLVER), hand))
+            duel.record = duel.record.with_hand(PERSON, hand)
             duel.reply()
             while not duel.record.over:
-                duel.play(duel.record.round.action_names[duel.record.last_bid + 1])
+                duel.play(duel.record.round.action_names[duel.record.bidding.actions[-1] + 1])
                 duel.reply()
             transcripts.add(tuple(duel.moves))
         assert len(transcripts) == 1
@@ -58,7 +58,7 @@ def test_a_named_opponent_makes_its_own_moves_in_every_round():
         if (record := duel.record).over:
             duel.next_round()
         elif record.mover == PERSON:
-            duel.play(record.round.action_names[record.round.legal_actions(record.last_bid)[-1]])
+            duel.play(str(record.bidding.legal_moves[-1]))
         else:
             rule = built_in("average-rule", record.round)
             expected = rule(duel.hand(SOLVER), [move for _, move in duel.moves])
@@ -75,7 +75,7 @@ def test_a_duel_refuses_moves_out_of_turn():
             wrong()
     duel.reply()
     duel.play("dudo")
-    assert duel.winner == (PERSON if duel.record.loser == SOLVER else SOLVER)
+    assert duel.winner == (PERSON if duel.record.outcome.player == SOLVER else SOLVER)
 
 
 def test_the_bot_beats_a_random_player_over_matches():

@@ -12,7 +12,7 @@ from dudo._agents.rule import follower
 from dudo._policy.policy import profile_of
 from dudo._rulecheck import check
 from dudo._rulecheck.before import check_odds
-from dudo.games._internal import record_of
+from dudo.games._internal import state_of
 from support import plain_rules as plain
 from support.players import average_player, legal_names, play, policy_player, view
 
@@ -68,7 +68,7 @@ def test_the_equilibriums_habits_match_seeded_play(policy, exact, game):
             seen["challenged", distance(bids[-1])] += name == "dudo"
             held, face = max((plain.count("perudo", 6, hand, face), face) for face in range(2, 7))
             if f"{held + hidden // 3}x{face}" in legal_names(state):
-                table = sum(record_of(state).hands, ())
+                table = sum(state_of(state).hands, ())
                 seen["legal"] += 1
                 seen["true"] += plain.count("perudo", 6, table, face) >= held + hidden // 3
 

@@ -19,9 +19,8 @@ from dudo.games._internal import (
     Bidding,
     Call,
     Hand,
-    Ladder,
     Move,
-    TableRound,
+    Round,
     count_face,
     hand_numbers,
 )
@@ -55,28 +54,31 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def layout_of(round: TableRound) -> Layout:
-    arrays = _ladder_arrays(round.ladder)
+def layout_of(round: Round) -> Layout:
+    arrays = _ladder_arrays(round)
     return Layout(np.array(round.dice), round.calza, round.asked, round.palifico, *arrays)
 
 
 @lru_cache(maxsize=1024)
 def _ladder_arrays(
-    ladder: Ladder,
+    round: Round,
 ) -> tuple[int, int, Numbers, Numbers, Numbers, Numbers, Numbers, Doubles, Doubles]:
     """The fields of a `Layout` from `total` on."""
-    total, sides, wild = ladder.dice, ladder.sides, (ladder.wild_face or 0) - 1
-    quantity, face = np.array([(0, 0), *((q, f - 1) for q, f in ladder.bids)]).T.copy()
+    total, sides, wild = sum(round.dice), round.sides, (round.wild_face or 0) - 1
+    quantity, face = np.array([(0, 0), *((q, f - 1) for q, f in round.ladder)]).T.copy()
     number = np.zeros((sides, total + 2), np.int64)
     number[face, quantity] = np.arange(len(face))
 
     next_bid = np.zeros((len(face), sides), np.int64)
-    for last, bid in enumerate((None, *ladder.bids)):
-        lowest = {each.face - 1: each for each in reversed(ladder.after(bid))}
-        next_bid[last, list(lowest)] = [ladder.numbers[each] for each in lowest.values()]
+    for last, bid in enumerate((None, *round.ladder)):
+        raises = round.raises(bid, 0)
+        if bid and round.palifico:  # the networks never change the face
+            raises = tuple(each for each in raises if each.face == bid.face)
+        lowest = {each.face - 1: each for each in reversed(raises)}
+        next_bid[last, list(lowest)] = [round.action(each) for each in lowest.values()]
 
     every_face = tuple(range(1, sides + 1))
-    chance = np.array([ladder.count(every_face, each) / sides for each in every_face])
+    chance = np.array([round.count(every_face, each) / sides for each in every_face])
     at_least = np.array([_binomial_tails(each) for each in chance])
     safe = (at_least[:, total, 1:] >= SAFE).sum(axis=1)
     first_choice = np.maximum(next_bid, number[np.arange(sides), safe]) * (next_bid > 0)
@@ -92,14 +94,14 @@ def _binomial_tails(chance: float) -> Doubles:
     return exactly[:, ::-1].cumsum(axis=1)[:, ::-1]
 
 
-def counts_of(ladder: Ladder, hands: Iterable[Hand]) -> Numbers:
+def counts_of(round: Round, hands: Iterable[Hand]) -> Numbers:
     """[hand, face]: the dice that count as the face."""
-    return np.array([_counts(hand, ladder.sides, ladder.wild_face) for hand in hands])
+    return np.array([_counts(hand, round.sides, round.wild_face) for hand in hands])
 
 
-def counts_of_every_hand(ladder: Ladder, dice: int) -> Numbers:
+def counts_of_every_hand(round: Round, dice: int) -> Numbers:
     """The same, for all hands of that many dice in dictionary order."""
-    return counts_of(ladder, hand_numbers(dice, ladder.sides))
+    return counts_of(round, hand_numbers(dice, round.sides))
 
 
 @cache
@@ -109,15 +111,15 @@ def _counts(hand: Hand, sides: int, wild_face: int | None) -> tuple[int, ...]:
 
 def bid_numbers(bidding: Bidding) -> Numbers:
     """The bids so far, with room for all that could follow."""
-    ladder = bidding.round.ladder
-    bids = np.zeros(len(ladder.bids), np.int64)
-    bids[: len(bidding.bids)] = [ladder.numbers[bid] for bid in bidding.bids]
+    round = bidding.round
+    bids = np.zeros(len(round.ladder), np.int64)
+    bids[: len(bidding.bids)] = [round.action(bid) for bid in bidding.bids]
     return bids
 
 
-def number_of(ladder: Ladder, move: Move) -> int:
-    return ladder.numbers[move] if isinstance(move, Bid) else _CALL_NUMBERS[move]
+def number_of(round: Round, move: Move) -> int:
+    return round.action(move) if isinstance(move, Bid) else _CALL_NUMBERS[move]
 
 
-def move_of(ladder: Ladder, number: int) -> Move:
-    return ladder.bids[number - 1] if number > 0 else _CALLS[number]
+def move_of(round: Round, number: int) -> Move:
+    return round.ladder[number - 1] if number > 0 else _CALLS[number]
