@@ -62,6 +62,7 @@ class Stakes:
     @classmethod
     def alone(cls, round: Round) -> Self:
         """A round played by itself: the winner takes all."""
+        two_only(round)
         return cls.within(lambda bidder, margin: (float(round.loser(bidder, margin)),) * 2)
 
 

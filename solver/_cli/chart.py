@@ -27,16 +27,20 @@ def chart(
     """
     from dudo._chart import card, figures, search, sheet
     from dudo._policy.policy import profile_of
+    from dudo.games._internal import is_matchup, parse_round, two_only
 
     if out:
         check_figure_path(out)
-    policy = open_policy(" ".join(source) or "5v5", rules, sides)
+    named = " ".join(source) or "5v5"
+    if is_matchup(named):
+        two_only(parse_round(named))  # before anyone is told to solve it
+    policy = open_policy(named, rules, sides)
     profile = profile_of(policy)
     if profile.for_match:
         raise click.UsageError(f"a card is for winning one round, not for {profile.title}")
     if profile.exploited:
         raise click.UsageError(f"a card needs the equilibrium, not a policy for {profile.title}")
-    found = card.shipped(profile.round)
+    found = card.shipped(two_only(profile.round))
     if found is None:
         note(f"Searching for a card for {profile.title}. A large round can take a minute.")
         found = search.find_card(policy)
