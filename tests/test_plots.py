@@ -6,7 +6,6 @@ import pytest
 
 import dudo
 from dudo import plots
-from dudo._engine.strategy import Abstraction
 from dudo._policy.policy import profile_of
 from dudo._rulecheck import check
 from support.altering import with_strategies
@@ -59,16 +58,16 @@ def test_grouped_hands_show_the_number_of_ones():
 
 
 @pytest.mark.parametrize(
-    ("limits", "ending"),
+    ("floor", "ending"),
     [
-        (Abstraction(), "before any bid"),
-        (Abstraction(2), "this strategy never bids below 1x4"),
+        (1, "before any bid"),
+        (3, "this strategy never bids below 1x4"),
     ],
 )
-def test_the_bids_plot_says_what_a_floor_means(limits, ending):
+def test_the_bids_plot_says_what_a_floor_means(floor, ending):
     policy = dudo.load("1v1")
     opener, responder = profile_of(policy).strategies
-    limited = with_strategies(policy, (replace(opener, abstraction=limits), responder))
+    limited = with_strategies(policy, (replace(opener, floor=floor), responder))
     assert " ".join(plots.bids(limited).get_suptitle().split()).endswith(ending)
 
 

@@ -1,16 +1,15 @@
 """Solving afresh from a position, on softened beliefs. No certificate covers the result."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from dudo._advice.first_move import FirstMove
 from dudo._advice.position import Position
-from dudo._advice.trembling import TremblingSearch
-from dudo._engine.subgame import Subgame
-from dudo._solving.floors import first_low
+from dudo._engine.subgame import Abstraction, Subgame
+from dudo._solving.floors import first_floor
 from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
@@ -77,21 +76,22 @@ def _solve(position: Position, effort: float) -> Resolved:
         return Resolved(choices, wins, belief, 0.0)
 
     round = position.round
-    low = first_low(round, FLOOR_GAP) if len(round.ladder) > NO_FLOOR_UP_TO else 0
-    game = Subgame(position.tables, position.seat, position.last_bid, (own, belief), later_low=low)
-    if round.rules.face_first:  # or else a bid on a lower face would seem safe from a raise on it
-        game = replace(game, same_face=True)
-    search, if_ended = TremblingSearch.at_root(game, raises), np.array(list(wins.values()))
+    floor = first_floor(round, FLOOR_GAP) if len(round.ladder) > NO_FLOOR_UP_TO else 1
+    # Under `face-first`, a bid on a lower face must not seem safe from a raise on that face.
+    abstraction = Abstraction(later_floors=(floor, floor), same_face=round.rules.face_first)
+    game = Subgame(position.tables, position.seat, position.last_bid, (own, belief), abstraction)
+    first_move, if_ended = FirstMove(game, raises), np.array(list(wins.values()))
 
     def chances_after(share: float) -> Doubles:
-        search.run(share * effort * WORK, share * effort * ITERATIONS, MOST_BYTES * effort**0.5)
-        later = np.pad(search.later, [(len(wins) - len(raises), 0), (0, 0)])
+        work, iterations = share * effort * WORK, share * effort * ITERATIONS
+        first_move.search_until(work, iterations, MOST_BYTES * effort**0.5)
+        later = np.pad(first_move.later, [(len(wins) - len(raises), 0), (0, 0)])
         chances: Doubles = np.clip(if_ended + later / 2, 0, 1)
         return chances
 
     earlier, worth = chances_after(EARLY), chances_after(1)
     uncertainty = _drift(earlier, worth)
-    mix = np.vstack([1 - search.mix.sum(axis=0), search.mix])[-len(wins) :]
+    mix = np.vstack([1 - first_move.mix.sum(axis=0), first_move.mix])[-len(wins) :]
     choices = dict(zip(wins, _purified(mix, worth, uncertainty), strict=True))
     return Resolved(choices, dict(zip(wins, worth, strict=True)), belief, uncertainty)
 

@@ -173,7 +173,7 @@ def _solve_one(
 
 def _print_solved(policy: "Policy", path: Path, saved: bool, exact: bool, as_json: bool) -> None:
     from dudo._policy.policy import profile_of
-    from dudo._rulecheck.words import floor_in_words, floor_of
+    from dudo._rulecheck.words import floor_in_words
 
     method, profile, (lower, upper) = policy.method, profile_of(policy), policy.bounds
     if as_json:
@@ -194,6 +194,6 @@ def _print_solved(policy: "Policy", path: Path, saved: bool, exact: bool, as_jso
     click.echo(f"The opener wins {bounds_and_gap(lower, upper)}.")
     print_value(policy.value)
     for player, strategy in zip(("opener", "responder"), profile.strategies, strict=True):
-        click.echo(f"The {player}'s strategy {floor_in_words(floor_of(strategy))}.")
+        click.echo(f"The {player}'s strategy {floor_in_words(strategy.floor_name)}.")
     if saved:
         click.echo(f"Saved to {path}")

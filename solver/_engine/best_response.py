@@ -11,6 +11,7 @@ from numpy import float32, uint32
 from numpy.typing import NDArray
 
 from dudo._engine.jit import inlined, kernel
+from dudo._engine.locks import Locked, entries_among
 from dudo._engine.payoffs import (
     Batch,
     Scratch,
@@ -74,7 +75,7 @@ class Endings(NamedTuple):
 
     @classmethod
     def room_for(cls, tables: KernelTables) -> Self:
-        faces, hands = tables.next_bid.shape[1], tables.counts.shape[1]
+        faces, hands = tables.next_bid.shape[2], tables.counts.shape[1]
         return cls(np.empty(faces, np.uint8), aligned_empty(faces, WIDTH), aligned_empty(hands))
 
 
@@ -90,11 +91,11 @@ def value_endings(
 ) -> None:
     """Fill `endings.bid` and `endings.value`, against the opponent's reach in `histogram[row]`."""
     for face in range(len(endings.bid)):
-        endings.bid[face] = tables.next_bid[tree.bid[decision], face]
+        endings.bid[face] = tables.next_bid[player, tree.bid[decision], face]
     for node in children(tree, decision):
         bid, face = tree.bid[node], tables.face[tree.bid[node]]
         answered = (bid == endings.bid[face]) & has_children(tree, node)
-        endings.bid[face] = tables.next_bid[bid, face] if answered else endings.bid[face]
+        endings.bid[face] = tables.next_bid[player, bid, face] if answered else endings.bid[face]
     for face in range(len(endings.bid)):
         value = showdown(tables, player, endings.bid[face], histogram, row)
         store(endings.value, face, value if endings.bid[face] else splat(NEVER))
@@ -142,9 +143,36 @@ def _add_best_moves(
 
 
 @inlined
+def _add_locked_moves(
+    tables: KernelTables,
+    tree: Tree,
+    locked: Locked,
+    response: Response,
+    batch: Batch,
+    decision: int,
+    scratch: Scratch,
+) -> None:
+    """Add the value of what each hand must do at `decision` to its parent's row."""
+    values = response.values[response.row[tree.parent[decision]]]
+    shift = COUNT_BITS * tables.face[tree.bid[decision]]
+    called = scratch.called[decision - batch.first_reply]
+    for hand in range(len(values)):
+        values[hand] -= called[tables.counts[batch.player, hand] >> shift & 7]
+    first, end = tree.first_child[decision], tree.first_child[decision + 1]
+    for entry in entries_among(locked, tree.first_sequence[first], tree.first_sequence[end]):
+        sequence = locked.sequence[entry]
+        gain = scratch.raise_value[sequence - tree.first_sequence[batch.first_raise]]
+        values[tree.hand[sequence]] += locked.given[entry] * gain
+        # The hand can do no better here, which `_compare_with_tree` must not take for a gain.
+        response.missed[tree.previous[tree.infoset[sequence]]] -= locked.given[entry] * gain
+        scratch.raise_value[sequence - tree.first_sequence[batch.first_raise]] = 0
+
+
+@inlined
 def _value_node(
     tables: KernelTables,
     tree: Tree,
+    locked: Locked,
     response: Response,
     batch: Batch,
     node: int,
@@ -160,7 +188,9 @@ def _value_node(
         value = lookup(tables.counts, (batch.player, block), COUNT_BITS * tables.face[bid], forgone)
         store(response.values, (row, block), value)
     for reply in children(tree, node):
-        if scratch.histogram[reply - batch.first_reply, TOTAL] > 0:
+        if locked.decided[reply]:
+            _add_locked_moves(tables, tree, locked, response, batch, reply, scratch)
+        elif scratch.histogram[reply - batch.first_reply, TOTAL] > 0:
             _add_best_moves(tables, tree, response, batch, reply, scratch, endings)
     for sequence in sequences(tree, node):
         response.later[sequence] = response.values[row, tree.hand[sequence]]
@@ -178,7 +208,7 @@ def _compare_with_tree(tree: Tree, response: Response, batch: Batch, scratch: Sc
     first = tree.first_sequence[batch.first_node]
     for sequence in range(first, tree.first_sequence[batch.end_node]):
         challenging = scratch.node_value[uint32(sequence - first)]
-        response.missed[sequence] = response.later[sequence] - challenging
+        response.missed[sequence] += response.later[sequence] - challenging
     for infoset in range(
         tree.first_infoset[batch.first_reply], tree.first_infoset[batch.end_reply]
     ):
@@ -189,6 +219,7 @@ def _compare_with_tree(tree: Tree, response: Response, batch: Batch, scratch: Sc
 def respond(
     tables: KernelTables,
     tree: Tree,
+    locked: Locked,
     reach: Floats,
     response: Response,
     visits: Visits,
@@ -205,5 +236,5 @@ def respond(
             value_raises(tables, tree, batch, response.later, scratch)
             for node in range(batch.first_node, batch.end_node):
                 if has_children(tree, node) or node == batch.player:
-                    _value_node(tables, tree, response, batch, node, scratch, endings)
+                    _value_node(tables, tree, locked, response, batch, node, scratch, endings)
             _compare_with_tree(tree, response, batch, scratch)

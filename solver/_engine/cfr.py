@@ -10,6 +10,7 @@ import numpy as np
 from numpy import float32, uint32
 
 from dudo._engine.jit import inlined, kernel, subroutine
+from dudo._engine.locks import Locked, entries_among
 from dudo._engine.payoffs import (
     Batch,
     Scratch,
@@ -46,6 +47,14 @@ class Learner(NamedTuple):
         challenges = np.zeros(infosets, float32), np.zeros(infosets)
         return cls(regret, strategy, np.zeros(sequences), *challenges)
 
+    @classmethod
+    def uniform(cls, tree: Tree) -> Self:
+        """Each move in the tree is as likely as the others, and nobody challenges before a bid."""
+        learner, decision = cls.blank(tree), tree.parent[tree.node[tree.deals :]]
+        moves = np.diff(tree.first_child)[decision] + (tree.bid[decision] > 0)
+        learner.strategy[tree.deals :] = 1 / moves
+        return learner
+
 
 class Buffers(NamedTuple):
     """What lasts for a few iterations on one tree. Each is [sequence]."""
@@ -62,7 +71,9 @@ class Rates(NamedTuple):
 
 
 @inlined
-def _descend(tree: Tree, strategy: Floats, buffers: Buffers, weight: float32, batch: Batch) -> None:
+def _descend(
+    tree: Tree, strategy: Floats, locked: Locked, buffers: Buffers, weight: float32, batch: Batch
+) -> None:
     """Work out the reach of the opponent's replies, and add it to `recent` by `weight`."""
     reach, recent = buffers.reach, buffers.recent
     first = max(tree.first_sequence[batch.first_reply], tree.first_sequence[START + 1])
@@ -74,6 +85,12 @@ def _descend(tree: Tree, strategy: Floats, buffers: Buffers, weight: float32, ba
         chance = chance if chance > TINY else ZERO
         reach[sequence] = chance
         recent[sequence] += weight * chance
+    for entry in entries_among(locked, first, end):
+        sequence = locked.sequence[entry]
+        given = reach[tree.previous[tree.infoset[sequence]]] * locked.given[entry]
+        change = locked.share[entry] * (given - reach[sequence])
+        reach[sequence] += change
+        recent[sequence] += weight * change
 
 
 @inlined
@@ -92,10 +109,18 @@ def _gather(by_infoset: Floats, infoset: Indices, offset: int, out: Floats) -> F
 
 @subroutine
 def _update(
-    tree: Tree, learner: Learner, later: Floats, rates: Rates, batch: Batch, scratch: Scratch
+    tree: Tree,
+    learner: Learner,
+    locked: Locked,
+    later: Floats,
+    row: Floats,
+    batch: Batch,
+    scratch: Scratch,
 ) -> None:
     """Update the regrets and strategy of the batch's decisions, and `later` for its nodes."""
     first, end = tree.first_sequence[batch.first_raise], tree.first_sequence[batch.end_raise]
+    rates = Rates(row[1], row[2], row[3])
+    entries, first_raise = entries_among(locked, first, end), first
     infoset, strategy = tree.infoset[first:end], learner.strategy[first:end]
     regret, value, positive = learner.regret[first:end], scratch.raise_value, scratch.raise_regret
     offset, end = tree.first_infoset[batch.first_reply], tree.first_infoset[batch.end_reply]
@@ -110,6 +135,10 @@ def _update(
         later[first + uint32(i)] = scratch.node_value[i]
     for i in range(len(previous)):
         later[previous[i]] += expected[i]
+    for entry in entries:
+        place = locked.sequence[entry] - first_raise
+        change = locked.share[entry] * (locked.given[entry] - strategy[place])
+        later[tree.previous[infoset[place]]] += change * value[place]
 
     for i in range(len(previous)):
         challenge_regret[i] = kept = _discounted(challenge_regret[i] - expected[i], rates)
@@ -125,6 +154,9 @@ def _update(
     for i in range(len(infoset)):  # with no positive regret, the strategy stays as it is
         matched = positive[i] / max(gathered[i], TINY)
         strategy[i] = matched + strategy[i] * float32(gathered[i] == 0)
+    for entry in entries:
+        locked.chosen[entry] += row[0] * learner.strategy[locked.sequence[entry]]
+        locked.later[entry] += row[0] * later[locked.sequence[entry]]
 
 
 @kernel
@@ -132,33 +164,35 @@ def iterate(
     tables: KernelTables,
     tree: Tree,
     learner: Learner,
+    locked: Locked,
     buffers: Buffers,
     schedule: Floats,
     visits: Visits,
     scratch: Scratch,
-) -> float:
+    prior: Floats,
+    payoffs: Doubles,
+) -> None:
     """Make the `visits` once for each row of `schedule`: a weight, and then the `Rates`.
 
     Going down changes the opponent's `reach` and `recent`. Going up changes the player's `later`,
-    regrets and strategy. Returns the sum of player 0's payoffs, if the visits include the deal.
+    regrets and strategy. At the deal it adds to `payoffs[player]`, by `prior[player, hand]`.
     """
-    payoff = 0.0
     for row in schedule:
         for visit in visits:
             batch = batch_of(tree, visit)
             if visit[1] == DOWN:
-                _descend(tree, learner.strategy, buffers, row[0], batch)
+                _descend(tree, learner.strategy, locked, buffers, row[0], batch)
                 continue
             replies = batch.first_reply, batch.end_reply
             opponent = 1 - batch.player
             sum_histograms(tables, tree, opponent, buffers.reach, *replies, scratch.histogram)
             value_replies(tables, tree, batch, scratch)
             value_raises(tables, tree, batch, buffers.later, scratch)
-            _update(tree, learner, buffers.later, Rates(row[1], row[2], row[3]), batch, scratch)
-            if batch.first_node == 0:
-                for deal in sequences(tree, 0):
-                    payoff += buffers.reach[deal] * buffers.later[deal]
-    return payoff
+            _update(tree, learner, locked, buffers.later, row, batch, scratch)
+            if batch.first_node <= START:
+                for deal in sequences(tree, batch.player):
+                    chance = prior[batch.player, tree.hand[deal]]
+                    payoffs[batch.player] += chance * buffers.later[deal]
 
 
 @kernel

@@ -49,9 +49,8 @@ class Trail(NamedTuple):
     challenged: Floats  # [bid, count]: the payoff there if that bid is challenged
 
     @classmethod
-    def room_for(cls, tables: KernelTables, tree: Tree) -> Self:
-        _, hands, entries = tables.histogram.shape
-        followed = np.zeros(len(tree.hand), np.bool_)
+    def room_for(cls, tables: KernelTables, tree: Tree, followed: NDArray[np.bool_]) -> Self:
+        hands, entries = tables.counts.shape[1], tables.histogram.shape[2]
         followed[: tree.deals] = True
         return cls(
             followed,
@@ -178,6 +177,7 @@ def propose(
     player: int,
     prior: Floats,
     reach: Floats,
+    decided: NDArray[np.bool_],
     response: Response,
     threshold: float32,
     proposals: Proposals,
@@ -188,7 +188,8 @@ def propose(
     """Write each of `player`'s missing sequences that gains over `threshold` into `proposals`.
 
     `prior[hand]` is the player's range, and `reach[sequence]` is by the average strategies.
-    Proposals are written from `end` on, and the new end is returned.
+    No move is added where `decided[node]`. Proposals are written from `end` on, and the new
+    end is returned.
     """
     first = np.uint32(player)
     while first < len(tree.bid):
@@ -208,7 +209,7 @@ def propose(
                 heaviest = max(heaviest, arrival["weight"])
             for reply in children(tree, node):
                 sum_histograms(tables, tree, 1 - player, reach, reply, reply + 1, trail.histogram)
-                if 2 * heaviest * trail.histogram[0, TOTAL] > threshold:
+                if 2 * heaviest * trail.histogram[0, TOTAL] > threshold and not decided[reply]:
                     found = proposals, end, reply, arrivals, trail, endings
                     end = _propose_at(tables, tree, player, response, threshold, *found)
         first = tree.first_child[last]

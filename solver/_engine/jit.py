@@ -9,9 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
+import llvmlite.binding as llvm
 import numba
 import platformdirs
 from numba.core.caching import FunctionCache
+from numba.core.codegen import get_host_cpu_features
 
 from dudo._tables import COUNT_BITS, WIDTH
 from dudo.games._internal import DUDO, MAX_DICE, DudoError
@@ -35,11 +37,16 @@ def cache_folder(package: Path = _ENGINE) -> Path | None:
     """A writable folder for this version of a package's kernels, if there is one.
 
     numba's own cache misses an edit to a callee or a constant in another file, so the folder's
-    name covers all of them: the package, and the engine that it builds on.
+    name covers all of them: the package, and the engine that it builds on. It also covers the
+    processor, since two kinds that compile into one folder at once can swap their machine code.
     """
     files = {*package.glob("*.py"), *_ENGINE.glob("*.py")}
     sources = b"".join(path.read_bytes() for path in sorted(files))
-    version = hashlib.sha256(sources + repr(FROZEN).encode()).hexdigest()[:16]
+    processor = (
+        numba.config.CPU_NAME or llvm.get_host_cpu_name(),
+        numba.config.CPU_FEATURES or get_host_cpu_features(),
+    )
+    version = hashlib.sha256(sources + repr((FROZEN, processor)).encode()).hexdigest()[:16]
     folder = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("dudo"), version)
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,89 +1,116 @@
-"""Running the kernels over one tree: their buffers, and the threads that share them."""
+"""The back end for two players: passes of the vector kernels over one tree."""
 
+import threading
 from collections.abc import Callable
-from concurrent.futures import Executor
+from functools import partial
 
 import numpy as np
 from numpy import float32
 
+from dudo._engine.backend import AfterUpdate, Backend, Iterated
 from dudo._engine.best_response import Endings, Response, respond
 from dudo._engine.cfr import Buffers, Learner, iterate
+from dudo._engine.growth import PROPOSAL, Trail, propose
+from dudo._engine.locks import Locked
 from dudo._engine.payoffs import Scratch
 from dudo._engine.subgame import Subgame
-from dudo._engine.sweep import Sweep, Visits, run_stages
+from dudo._engine.sweep import Sweep, Visits
+from dudo._engine.threads import Threads
 from dudo._engine.tree import Tree
 from dudo._tables import WIDTH, Floats
 
 SEQUENCES_PER_CALL = 4_000_000  # Python sees Ctrl-C only between kernel calls
+SPARE_PROPOSALS = 4000
 
 
-class Passes:
-    """A free thread of `pool` helps if the tree is large."""
-
-    def __init__(self, game: Subgame, tree: Tree, pool: Executor | None = None) -> None:
-        self.game, self.tree, self._pool = game, tree, pool
-        self._sweeps = [Sweep.of(tree, player) for player in (0, 1)]
-        self._visits = np.concatenate([sweep.visits for sweep in self._sweeps])
-        self._stages = [sweep.stages() for sweep in self._sweeps]
-        self._shared = pool is not None and any(len(stages) > 1 for stages in self._stages)
-        self._scratch = [
-            Scratch.for_batches(game.tables, tree, self._visits) for _ in range(1 + self._shared)
-        ]
+class Passes(Backend):
+    def __init__(self, game: Subgame, tree: Tree, locked: Locked, threads: Threads) -> None:
+        super().__init__(game, tree, locked, threads)
+        sweeps = [Sweep.of(tree, player) for player in (0, 1)]
+        self._visits = np.concatenate([sweep.visits for sweep in sweeps])
+        self._stages = [sweep.stages() for sweep in sweeps]
+        self._scratches: dict[int, Scratch] = {}
+        self._response: Response | None = None
+        self._seen = [tree, tree]  # by each player
+        if game.fixed:
+            self._fixed, rows = game.fixed.sequences(tree)
+            hand = tree.hand.copy()
+            hand[self._fixed] = rows
+            self._seen[1 - game.fixed.player] = tree._replace(hand=hand)
 
     def iterate(
-        self, learner: Learner, schedule: Floats, interrupted: Callable[[], bool]
-    ) -> tuple[int, float, Floats]:
-        """Update each player once for each row of `schedule`, or at least once if interrupted.
+        self,
+        learner: Learner,
+        schedule: Floats,
+        interrupted: Callable[[], bool],
+        after_update: AfterUpdate | None = None,
+    ) -> Iterated:
+        game, deals = self.game, self.tree.deals
+        buffers = Buffers(*np.zeros((3, len(self.tree.hand) + WIDTH), float32))
+        buffers.reach[:deals] = game.dealt
+        payoffs = np.zeros(2)
 
-        Returns the iterations run, player 0's mean payoff, and each sequence's weighted reach.
-        """
-        game, tree = self.game, self.tree
-        buffers = self.blank_buffers()
-        payoffs: list[float] = []
+        def run(tree: Tree, rows: Floats, visits: Visits) -> None:
+            found = self.locked, buffers, rows, visits, self._scratch(), game.prior, payoffs
+            iterate(game.tables, tree, learner, *found)
 
-        def run(visits: Visits, thread: int) -> None:
-            scratch = self._scratch[thread]
-            payoffs.append(iterate(game.tables, tree, learner, buffers, rows, visits, scratch))
-
+        # A call costs as much as an iteration on a small tree, so one call does many if it can.
+        at_once = not (after_update or game.fixed) and max(map(len, self._stages)) == 1
         done = 0
         while done < len(schedule) and not (done and interrupted()):
-            if self._shared:
-                rows = schedule[done : done + 1]
-                run_stages([*self._stages[0], *self._stages[1]], run, self._pool)
+            if at_once:
+                rows = schedule[done : done + 1 + SEQUENCES_PER_CALL // len(self.tree.hand)]
+                run(self.tree, rows, self._visits)
             else:
-                rows = schedule[done : done + 1 + SEQUENCES_PER_CALL // len(tree.hand)]
-                run(self._visits, 0)
+                rows = schedule[done : done + 1]
+                for player in 0, 1:
+                    self._sweep(player, partial(run, self._seen[player], rows))
+                    if after_update:
+                        after_update(player, buffers.reach)
             done += len(rows)
+
         weight = schedule[:done, 0].sum(dtype=float)
-        buffers.recent[: tree.deals] = weight * buffers.reach[: tree.deals]
-        return done, sum(payoffs) / done, buffers.recent
+        buffers.recent[:deals] = weight * buffers.reach[:deals]
+        self.locked.chosen[:] /= weight
+        self.locked.later[:] /= weight
+        first, second = (self._chance(player, payoffs[player] / done) for player in (0, 1))
+        return Iterated(done, (first, second if game.fixed else 1 - first), buffers.recent)
 
-    def blank_buffers(self) -> Buffers:
-        buffers = Buffers(*np.zeros((3, len(self.tree.hand) + WIDTH), float32))
-        buffers.reach[: self.tree.deals] = self.game.prior[self.game.prior > 0]
-        return buffers
+    def respond(self, player: int, reach: Floats) -> float:
+        tables, tree = self.game.tables, self._seen[player]
+        self._response = response = Response.blank(tables, tree, player)
 
-    def update(self, player: int, learner: Learner, buffers: Buffers, row: Floats) -> float:
-        """Half an iteration, by one row of a schedule. Returns player 0's payoff, or else 0."""
-        tables, rows = self.game.tables, row[None]
-        payoffs: list[float] = []
+        def run(visits: Visits) -> None:
+            scratch = self._scratch(), Endings.room_for(tables)
+            respond(tables, tree, self.locked, reach, response, visits, *scratch)
 
-        def run(visits: Visits, thread: int) -> None:
-            scratch = self._scratch[thread]
-            payoffs.append(iterate(tables, self.tree, learner, buffers, rows, visits, scratch))
+        self._sweep(player, run)
+        return self._chance(player, response.values[0].astype(float) @ self.game.prior[player])
 
-        run_stages(self._stages[player], run, self._pool)
-        return sum(payoffs)
+    def propose(self, player: int, prior: Floats, reach: Floats, bar: float) -> None:
+        tables, tree, fixed = self.game.tables, self._seen[player], self.game.fixed
+        response, self._response = self._response, None  # it is as large as the rest of the search
+        assert response
+        if fixed and fixed.player == player:
+            reach = reach.copy()
+            reach[self._fixed] = 0
+        end = len(self.proposals)
+        proposals = np.empty(len(tree.hand) + SPARE_PROPOSALS + end, PROPOSAL)
+        proposals[:end] = self.proposals
+        scratch = Trail.room_for(tables, tree, self.followed), Endings.room_for(tables)
+        found = self.locked.decided, response, float32(bar), proposals, end, *scratch
+        self.proposals = proposals[: propose(tables, tree, player, prior, reach, *found)]
 
-    def respond(self, player: int, reach: Floats) -> tuple[Response, float]:
-        """`player`'s best response to the opponent's `reach`, and its chance of winning."""
-        game, tables = self.game, self.game.tables
-        response = Response.blank(tables, self.tree, player)
+    def _sweep(self, player: int, run: Callable[[Visits], None]) -> None:
+        for parts in self._stages[player]:
+            self.threads.share(run, parts)
 
-        def run(visits: Visits, thread: int) -> None:
-            scratch, endings = self._scratch[thread], Endings.room_for(tables)
-            respond(tables, self.tree, reach, response, visits, scratch, endings)
+    def _scratch(self) -> Scratch:
+        """This thread's own."""
+        if (thread := threading.get_ident()) not in self._scratches:
+            self._scratches[thread] = Scratch.for_batches(self.game.tables, self.tree, self._visits)
+        return self._scratches[thread]
 
-        run_stages(self._stages[player], run, self._pool if self._shared else None)
-        payoff = response.values[0].astype(float) @ game.prior[player]
-        return response, float(1 + payoff - player * game.challenge_payoff) / 2
+    def _chance(self, player: int, gain: float) -> float:
+        """Player 1's values are gains over player 0 challenging at once."""
+        return float(1 + gain - player * self.game.challenge_payoff) / 2

@@ -72,7 +72,7 @@ class Scratch(NamedTuple):
             aligned_empty(most[1], tables.histogram.shape[2]),
             aligned_empty(most[1], WIDTH),
             np.empty(most[0] + 1, np.uint32),
-            aligned_zeros(most[0] + 1, tables.next_bid.shape[1], WIDTH),
+            aligned_zeros(most[0] + 1, tables.next_bid.shape[2], WIDTH),
             *np.empty((6, max(most[2:]) + WIDTH), float32),
         )
 

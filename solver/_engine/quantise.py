@@ -7,7 +7,7 @@ from numpy import uint32
 from numpy.typing import NDArray
 
 from dudo._engine.jit import kernel
-from dudo._engine.strategy import Abstraction, Strategy
+from dudo._engine.strategy import Strategy, lowest_bid
 from dudo._engine.tree import START, Tree, multiply_down
 from dudo._tables import Floats, Indices
 from dudo.games._internal import DUDO, Round
@@ -17,15 +17,15 @@ COARSEST, FINEST = 4, 2**24
 
 
 def quantise(
-    round: Round, seat: int, low: int, tree: Tree, average: Floats, reach: Floats, fineness: float
+    round: Round, seat: int, floor: int, tree: Tree, average: Floats, reach: Floats, fineness: float
 ) -> Strategy:
     """`average[sequence]` is a probability, and `reach` its realisation plan.
 
     A decision that a hand meets with chance r is rounded to about `fineness * sqrt(r)` steps.
     """
-    if seat == 1 and low not in tree.bid[START + 1 : tree.first_child[START + 1]]:
-        low = 0  # the tree is too young to answer the merged openings
-    abstraction, must_bid = Abstraction(low), START if seat == 0 else START + 1 if low else 0
+    if seat == 1 and floor - 1 not in tree.bid[START + 1 : tree.first_child[START + 1]]:
+        floor = 1  # the tree is too young to answer the merged openings
+    must_bid = START if seat == 0 else START + 1 if floor > 1 else 0
     weight, challenge = _weights(tree, average, reach, must_bid, fineness)
     reached = np.zeros(len(weight), np.float32)
     reached[tree.first_sequence[seat] : tree.first_sequence[seat + 1]] = 1
@@ -45,8 +45,8 @@ def quantise(
     # A hand that must bid, and has not learnt to yet, makes the lowest bid allowed.
     taught = bidding[1][bidding[0] >> 8 == must_bid]
     silent = np.setdiff1d(np.arange(len(round.hands(seat)) if must_bid else 0), taught)
-    floor = np.full(len(silent), must_bid << 8 | abstraction.floor(round, seat))
-    forced = floor, silent.astype(np.uint16), np.ones(len(silent), uint32)
+    lowest = np.full(len(silent), must_bid << 8 | lowest_bid(round, seat, floor))
+    forced = lowest, silent.astype(np.uint16), np.ones(len(silent), uint32)
     entries: list[tuple[NDArray[Any], ...]] = [bidding, calling, forced]
     key, hand, weight = (np.concatenate(column) for column in zip(*entries, strict=True))
 
@@ -57,7 +57,7 @@ def quantise(
     return Strategy(
         round,
         seat,
-        abstraction,
+        floor,
         action=(keys & 255).astype(np.uint8),
         children=np.bincount(parents, minlength=len(keys)).astype(np.uint8),
         sequences=np.diff(np.searchsorted(key[order], keys), append=len(key)).astype(np.uint16),

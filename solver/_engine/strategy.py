@@ -11,20 +11,14 @@ from dudo._tables import Doubles, Indices
 from dudo.games._internal import DUDO, DudoError, Round
 
 
-@dataclass(frozen=True)
-class Abstraction:
-    """The moves that a seat denies itself, to keep its tree small. Its opponent has them all."""
+def lowest_bid(round: Round, seat: int, floor: int) -> int:
+    """The lowest bid that a seat with this floor can make. Not every bid may open a round."""
+    return floor if seat else next(bid for bid in round.openings if bid >= floor)
 
-    low: int = 0  # it makes no bid up to this one; as seat 1 it answers all those openings alike
-    cap: int | None = None  # after this many bids of its own, it challenges. No solve sets it now
 
-    def floor(self, round: Round, seat: int) -> int:
-        """The lowest bid that the seat makes."""
-        return self.low + 1 if seat else next(bid for bid in round.openings if bid > self.low)
-
-    def describe(self, round: Round, seat: int) -> str:
-        floor = f"floor {round.action_names[self.floor(round, seat)]}" if self.low else "no floor"
-        return f"{floor}, {f'cap {self.cap}' if self.cap else 'no cap'}"
+def floor_name(round: Round, seat: int, floor: int) -> str | None:
+    """That bid as text, or None if the seat has no floor."""
+    return round.action_names[lowest_bid(round, seat, floor)] if floor > 1 else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +33,7 @@ class Strategy:
 
     round: Round
     seat: int
-    abstraction: Abstraction
+    floor: int  # it makes no lower bid, and as seat 1 it answers all lower openings alike
     action: NDArray[np.uint8]  # [node]
     children: NDArray[np.uint8]  # [node]: how many
     sequences: NDArray[np.uint16]  # [node]: how many
@@ -54,12 +48,10 @@ class Strategy:
         action, children, sequences = np.array(nodes, np.uint16).T
         arrays = action.astype(np.uint8), children.astype(np.uint8), sequences.copy()
         every = np.arange(hands, dtype=np.uint16)
-        return cls(round, seat, Abstraction(), *arrays, every, np.ones(hands, np.uint32))
+        return cls(round, seat, 1, *arrays, every, np.ones(hands, np.uint32))
 
     def __getstate__(self) -> dict[str, object]:
-        return {
-            name: getattr(self, name) for name in ("round", "seat", "abstraction", *self.ARRAYS)
-        }
+        return {name: getattr(self, name) for name in ("round", "seat", "floor", *self.ARRAYS)}
 
     @cached_property
     def first_child(self) -> Indices:
@@ -70,9 +62,13 @@ class Strategy:
         return np.cumsum(np.concatenate([[0], self.sequences])).astype(np.uint32)
 
     @property
+    def floor_name(self) -> str | None:
+        return floor_name(self.round, self.seat, self.floor)
+
+    @property
     def merged(self) -> int:
         """Openings up to this one are all looked up as this one."""
-        return self.abstraction.low if self.seat == 1 else 0
+        return self.floor - 1 if self.seat == 1 else 0
 
     @cached_property
     def _index(self) -> tuple[bytes, memoryview, int]:
@@ -131,7 +127,7 @@ class Strategy:
         _require(np.all((np.diff(parent) > 0) | (action[1:] > action[:-1])), "unsorted actions")
         openings = self.round.openings
         _require(set(action[parent == 0].tolist()) <= set(openings), "illegal opening")
-        _require(self.abstraction.low in (0, *openings), "illegal floor")
+        _require(self.floor - 1 in (0, *openings), "illegal floor")
 
         own, first, depth = np.zeros(nodes, np.bool_), 1, 0
         while first < nodes:

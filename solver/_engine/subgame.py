@@ -1,9 +1,9 @@
-"""The game that a search solves: a position, a range for each player, and an action abstraction."""
+"""The game that a search solves: a position, ranges, stakes and an action abstraction."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,32 +22,55 @@ class KernelTables(NamedTuple):
     """A subgame as the vector kernels read it. Player 0 is whoever moves first in the subgame."""
 
     face: NDArray[np.uint8]  # [bid]
-    next_bid: NDArray[np.uint8]  # [bid, face]: the lowest raise on that face, or 0
+    next_bid: NDArray[np.uint8]  # [player, bid, face]: the lowest raise on that face, or 0
     counts: Indices  # [player, hand]: how many of each face it holds, as `Tables.packed_counts`
     histogram: Floats  # [player, hand, entry]: 1 for the total, and for its count of each face
     payoff: Floats  # [bidder, bid, count, other count]: to the bidder, if the bid is challenged
     # A histogram has no entry for a count of 0, so a higher count's payoff is what it adds to that.
 
 
+@dataclass(frozen=True)
+class Abstraction:
+    """The bids that a search leaves out. A floor is the lowest bid allowed, so 1 is no floor."""
+
+    first_floor: int = 1  # under the first move
+    merged: bool = False  # if set, the bid just under it stands for all lower ones, and is true
+    later_floors: tuple[int, int] = (1, 1)  # under each player's other moves
+    same_face: bool = False  # if set, a raise on the last bid's face may be lower than those
+
+
+class FixedOpponent(Protocol):
+    """Someone who does not learn, and who sometimes takes `player`'s place at the deal.
+
+    The kernels see an opponent's reach at a node only as a histogram. So all the hands of this
+    opponent act as one more `hand`, with one sequence a node and a histogram for each.
+    """
+
+    player: int
+    hand: int
+    weight: float  # how much a round against it counts, beside one against the player who learns
+    histogram: Floats  # [player, row, entry]: the rows of `hand_histograms`, and then its own
+
+    def sequences(self, tree: Any) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Its sequences in a `Tree`, with its deal first, and the row of `histogram` for each."""
+
+
 @dataclass(frozen=True, eq=False)
 class Subgame:
     """By default, a whole round with every bid allowed."""
 
-    round_tables: Tables
-    # The position.
+    players: ClassVar[int] = 2
+
+    round_tables: Tables  # with the stakes
     mover: int = 0  # the seat that moves first
     last_bid: int = 0
     ranges: tuple[Doubles, Doubles] | None = None  # of the mover and the opponent, by hand
-    # The abstraction of a whole round. It concerns only the first move: later bids are higher.
-    low: int = 0  # the first move is no bid up to this one
-    merged: bool = False  # unless this is set: then `low` stands for them all, and is always true
-    # The abstraction of a re-solve, which leaves the first move free.
-    later_low: int = 0  # no later move is a bid up to this one
-    same_face: bool = False  # unless this is set, and it raises on the face of the bid before it
+    abstraction: Abstraction = field(default_factory=Abstraction)
+    fixed: FixedOpponent | None = None
 
     def __getstate__(self) -> dict[str, object]:
         """Without the kernels' tables, which a pickle would not keep aligned."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def prior(self) -> Floats:
@@ -66,34 +89,61 @@ class Subgame:
         )
 
     @cached_property
-    def tables(self) -> KernelTables:
-        real, low = self.round_tables, self.low
-        counts, payoff = self._by_player(real.counts), self._by_player(real.payoff)
-        _, faces, hands = counts.shape
-        payoff[0, 0] = 0  # the node that deals player 0's hand makes no bid
-        next_bid = np.zeros((len(real.face), max(faces, USUAL_FACES)), np.uint8)
-        next_bid[:, :faces] = real.next_bid
-        if low:
-            allowed = next_bid[low - 1 if self.merged else low]
-            next_bid[self.last_bid] = np.where(next_bid[self.last_bid], allowed, 0)
-        if low and self.merged:
-            payoff[0, low] = 1
-        below = np.arange(self.last_bid + 1, self.later_low)
-        next_bid[below] = next_bid[self.later_low]
-        if self.same_face:
-            next_bid[below, real.face[below]] = real.next_bid[below, real.face[below]]
+    def hands(self) -> NDArray[np.bool_]:
+        """[player, hand]: those that are dealt."""
+        hands = self.prior > 0
+        if self.fixed:
+            hands[self.fixed.player, self.fixed.hand] = True
+        return hands
 
-        face = np.arange(faces)[:, None]
-        entries = -(-(1 + MAX_DICE * next_bid.shape[1]) // WIDE) * WIDE
-        histogram = aligned_zeros(2, hands, entries)
-        histogram[..., TOTAL] = 1
-        entry = np.where(counts, MAX_DICE * face + counts, TOTAL)
-        np.put_along_axis(histogram, entry.mT, 1, axis=2)
+    @property
+    def dealt(self) -> Floats:
+        """The reach of each of those hands at the deal, in the order of a tree's sequences."""
+        prior = self.prior.copy()
+        if self.fixed:
+            prior[self.fixed.player, self.fixed.hand] = self.fixed.weight
+        dealt: Floats = prior[self.hands]
+        return dealt
+
+    @cached_property
+    def tables(self) -> KernelTables:
+        real, floor = self.round_tables, self.abstraction.first_floor
+        payoff = self._by_player(real.payoff)
+        payoff[0, 0] = 0  # the node that deals player 0's hand makes no bid
+        if floor > 1 and self.abstraction.merged:
+            payoff[0, floor - 1] = 1
+        next_bid = np.stack([self._lowest_raises(later) for later in self.abstraction.later_floors])
+        histogram = self.fixed.histogram if self.fixed else self.hand_histograms()
         by_counts = aligned_zeros(2, len(real.face), COUNTS, WIDTH)
         by_counts[..., :COUNTS] = payoff[..., np.add.outer(range(COUNTS), range(COUNTS))]
         by_counts[:, :, 1:] -= by_counts[:, :, :1]
         packed = self._by_player(real.packed_counts)
         return KernelTables(real.face, next_bid, packed, histogram, by_counts)
+
+    def hand_histograms(self, spare_rows: int = 0) -> Floats:
+        """[player, hand, entry]: as in `KernelTables`."""
+        counts = self._by_player(self.round_tables.counts)
+        _, faces, hands = counts.shape
+        entries = -(-(1 + MAX_DICE * max(faces, USUAL_FACES)) // WIDE) * WIDE
+        histogram = aligned_zeros(2, hands + spare_rows, entries)
+        histogram[:, :hands, TOTAL] = 1
+        entry = np.where(counts, MAX_DICE * np.arange(faces)[:, None] + counts, TOTAL)
+        np.put_along_axis(histogram[:, :hands], entry.mT, 1, axis=2)
+        return histogram
+
+    def _lowest_raises(self, later_floor: int) -> NDArray[np.uint8]:
+        """[bid, face]: the lowest raise that the abstraction allows a player, or 0."""
+        real, limits = self.round_tables, self.abstraction
+        legal = np.pad(real.next_bid, [(0, 0), (0, max(0, USUAL_FACES - real.next_bid.shape[1]))])
+        lowest = legal.copy()
+        if limits.first_floor > 1:
+            allowed = legal[limits.first_floor - (2 if limits.merged else 1)]
+            lowest[self.last_bid] = np.where(legal[self.last_bid], allowed, 0)
+        below = np.arange(self.last_bid + 1, later_floor - 1)
+        lowest[below] = legal[later_floor - 1]
+        if limits.same_face:
+            lowest[below, real.face[below]] = legal[below, real.face[below]]
+        return lowest
 
     def _by_player(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         return by_seat[[self.mover, 1 - self.mover]]

@@ -6,9 +6,6 @@ every loop is flat, and the scratch space fits in the processor's cache. A sweep
 depth first: down through a batch, then through each batch below it, then up through it again.
 """
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import Executor
-from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -58,7 +55,10 @@ class Sweep(NamedTuple):
         return cls(np.array(visits, np.uint32), size)
 
     def stages(self) -> list[list[Visits]]:
-        """Stages to run one after another. The parts of a stage may run at the same time."""
+        """Stages to run one after another. The parts of a stage may run at the same time.
+
+        They touch different sequences, so the result is the same whoever runs them.
+        """
         if self.size < SHARED_SIZE:
             return [[self.visits]]
         _, direction, _, _, size = self.visits.T
@@ -69,28 +69,3 @@ class Sweep(NamedTuple):
         parts = np.split(branches, ends[:-1][np.diff(part) > 0] + 1)
         parts.sort(key=len, reverse=True)
         return [[self.visits[trunk & ~up]], parts, [self.visits[trunk & up]]]
-
-
-def run_stages(
-    stages: Iterable[list[Visits]], run: Callable[[Visits, int], object], pool: Executor | None
-) -> None:
-    """Call `run(part, thread)` for each part, with the help of a thread of `pool` if one is free.
-
-    Parts of a stage touch different sequences, so the result is the same whoever runs them.
-    """
-
-    def take(parts: Iterable[Visits], thread: int) -> None:
-        for part in parts:
-            run(part, thread)
-
-    # A cancelled call stays in a busy pool's queue, where it must not keep a tree's buffers alive.
-    def help_with(work: list[Callable[[int], None]]) -> None:
-        work[0](1)
-
-    for stage in stages:
-        work: list[Callable[[int], None]] = [partial(take, iter(stage))]
-        helper = pool.submit(help_with, work) if pool and len(stage) > 1 else None
-        work[0](0)
-        if helper and not helper.cancel():
-            helper.result()
-        work.clear()

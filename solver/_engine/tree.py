@@ -10,6 +10,7 @@ It is three tables that point to one another.
   there. It may also challenge, which needs no sequence. A hand that is not listed challenges.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -45,26 +46,35 @@ class Tree(NamedTuple):
         return tree
 
     @classmethod
-    def seed(cls, game: Subgame) -> Self:
-        """The tree in which every hand challenges at once."""
-        node, hand = np.nonzero(game.prior)
-        columns = [0, game.last_bid], [0, 0], node, hand, np.zeros_like(hand), [0], [0]
-        return cls.of(game, *map(np.array, columns, STORED.values()))
+    def spanning(cls, game: Subgame, biddings: Iterable[tuple[int, ...]] = ()) -> Self:
+        """The tree in which every hand can make every bid of these biddings, and no other."""
+        found = {bids[:length] for bids in biddings for length in range(1, len(bids) + 1)}
+        ordered = sorted(found, key=lambda bids: (len(bids), bids))
+        number = {bids: node for node, bids in enumerate([(), *ordered], START)}
+        bid = [0, game.last_bid, *(bids[-1] for bids in ordered)]
+        parent = [0, 0, *(number[bids[:-1]] for bids in ordered)]
+        owner = [0, *((len(bids) + 1) % 2 for bids in number)]
+        return cls._with_every_hand(game, *map(np.array, (bid, parent, owner)))
 
     @classmethod
     def whole(cls, game: Subgame) -> Self:
         """The tree in which every hand has every raise. It doubles with each bid on the ladder."""
-        lowest = game.tables.next_bid[:, game.tables.face]
-        legal = (lowest > 0) & (np.arange(len(lowest)) >= lowest)
+        lowest = game.tables.next_bid[..., game.tables.face]
+        legal = (lowest > 0) & (np.arange(len(game.tables.face)) >= lowest)  # [player, bid, raise]
         levels, parents = [np.array([0]), np.array([game.last_bid])], [np.array([0, 0])]
-        while legal[levels[-1]].any():
-            parent, bid = np.nonzero(legal[levels[-1]])
+        while (raises := legal[len(levels) % 2, levels[-1]]).any():
+            parent, bid = np.nonzero(raises)
             parents.append(parent + sum(map(len, levels[:-1])))
             levels.append(bid)
         bid, parent = np.concatenate(levels), np.concatenate(parents)
         owner = np.repeat(np.arange(len(levels)) % 2, [*map(len, levels)])
+        return cls._with_every_hand(game, bid, parent, owner)
 
-        dealt = game.prior > 0
+    @classmethod
+    def _with_every_hand(
+        cls, game: Subgame, bid: NDArray[np.intp], parent: NDArray[np.intp], owner: NDArray[np.intp]
+    ) -> Self:
+        dealt = game.hands
         node, hand = np.nonzero(dealt[owner])
         deciding = np.bincount(parent[START + 1 :], minlength=len(bid)) > 0
         listed = dealt[1 - owner] & deciding[:, None]  # [decision, hand]
@@ -78,6 +88,17 @@ class Tree(NamedTuple):
     def deals(self) -> int:
         """How many sequences, at the front, stand for a deal."""
         return int(self.first_sequence[START + 1])
+
+    def sequences_of(self, node: int) -> slice:
+        return slice(int(self.first_sequence[node]), int(self.first_sequence[node + 1]))
+
+    def path(self, bids: Iterable[int]) -> list[int]:
+        """The nodes of a bidding that the tree has, from the start of play."""
+        path = [START]
+        for bid in bids:
+            first, end = self.first_child[path[-1] : path[-1] + 2].tolist()
+            path.append(first + self.bid[first:end].tolist().index(bid))
+        return path
 
 
 STORED = {
@@ -132,10 +153,10 @@ def _index(tree: Tree, counts: Indices) -> None:
         player, first = 1 - player, end
 
 
-def realisation_plan(game: Subgame, tree: Tree, strategy: Floats) -> Floats:
+def realisation_plan(tree: Tree, dealt: Floats, strategy: Floats) -> Floats:
     """[sequence]: the chance of being dealt its hand and then making its bids, by `strategy`."""
     reach = np.empty(len(tree.hand), np.float32)
-    reach[: tree.deals] = game.prior[game.prior > 0]
+    reach[: tree.deals] = dealt
     multiply_down(tree, strategy, reach)
     return reach
 

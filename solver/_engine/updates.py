@@ -25,6 +25,10 @@ class UpdateRule:
         """Tells one solve's checkpoint from another's."""
         return self.name + " whole tree" * self.whole_tree
 
+    def kept(self, earlier: int, later: int) -> float:
+        """How much an earlier iteration counts in the average, beside a later one."""
+        return float((earlier / later) ** self.gamma)
+
     def schedule(self, done: int, count: int) -> Floats:
         """A row for each coming iteration: its weight in the average, then its `cfr.Rates`."""
         clock = np.arange(done + 1.0, done + count + 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._engine.strategy import Abstraction, Strategy
+from dudo._engine.strategy import Strategy
 from dudo._exact.plans import Bidding, Plan, by_decision
 from dudo._tables import Doubles
 from dudo.games._internal import DUDO, Round
@@ -51,7 +51,7 @@ def as_strategy(round: Round, seat: int, plan: Plan) -> Strategy:
     strategy = Strategy(
         round,
         seat,
-        Abstraction(),
+        1,  # no floor
         action=np.array([node[-1] if node else DUDO for node in nodes], np.uint8),
         children=np.array([len(children[node]) for node in nodes], np.uint8),
         sequences=np.count_nonzero(table, axis=1).astype(np.uint16),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._engine.strategy import Abstraction, Strategy
+from dudo._engine.strategy import Strategy
 from dudo._policy.archive import Count, Number, Reader, checked
 from dudo._policy.exploited import Exploited
 from dudo._policy.stakes import UNKNOWN, are_for_match, contradict, differ_in_match, in_match
@@ -44,20 +44,21 @@ def decode_count(field: Any) -> int:
     return checked(field, Count)
 
 
-def encode_limits(limits: Abstraction) -> dict[str, int | None]:
-    return {"low": limits.low, "cap": None}  # the format has the field, which nothing reads
+def encode_floor(floor: int) -> dict[str, int | None]:
+    """The format names the bid just below the floor, and has a cap, which nothing reads."""
+    return {"low": floor - 1, "cap": None}
 
 
-def decode_limits(round: Round, fields: dict[str, Any]) -> Abstraction:
-    if (low := checked(fields["low"], Count)) not in (0, *round.openings[:-1]):
+def decode_floor(round: Round, fields: dict[str, Any]) -> int:
+    if (below := checked(fields["low"], Count)) not in (0, *round.openings[:-1]):
         raise DudoError("it is damaged: a seat's limits are impossible")
-    return Abstraction(low)
+    return int(below) + 1
 
 
 def encode_exploited(mark: Exploited | None) -> dict[str, Any]:
     if not mark:
         return {}
-    limits = [encode_limits(strategy.abstraction) for strategy in mark.strategies]
+    limits = [encode_floor(strategy.floor) for strategy in mark.strategies]
     return {EXPLOITED: {"player": mark.player, "risk": mark.risk, "limits": limits}}
 
 
@@ -101,8 +102,8 @@ def decode_strategy(reader: Reader, round: Round, seat: int, owner: str = "") ->
     running = np.cumsum(np.concatenate([np.zeros(1, np.uint16), steps]), dtype=np.uint16)
     hand = running[1:] - running[np.cumsum(sequences, dtype=np.int64) - sequences].repeat(sequences)
     fields = reader.fields[owner] if owner else reader.fields
-    limits = decode_limits(round, fields["limits"][seat])
-    strategy = Strategy(round, seat, limits, action, children, sequences, hand, weight)
+    floor = decode_floor(round, fields["limits"][seat])
+    strategy = Strategy(round, seat, floor, action, children, sequences, hand, weight)
     strategy.check()
     return strategy
 

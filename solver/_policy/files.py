@@ -49,7 +49,7 @@ def write(path: Path, summary: Summary, profile: Profile) -> None:
     fields = codec.encode_game(summary.round, summary.stakes) | {
         "bounds": summary.bounds,
         "method": asdict(summary.method),
-        "limits": [codec.encode_limits(strategy.abstraction) for strategy in profile.strategies],
+        "limits": [codec.encode_floor(strategy.floor) for strategy in profile.strategies],
     }
     blocks = codec.encode_strategy(opener) | codec.encode_strategy(responder)
     blocks |= codec.encode_proof(profile.proof)

@@ -6,7 +6,6 @@ from importlib.resources import files
 from typing import Any
 
 from dudo._policy.policy import Policy, profile_of
-from dudo._rulecheck.words import floor_of
 
 Results = dict[str, Any]
 
@@ -30,8 +29,10 @@ def check_round(policy: Policy) -> Results:
     strategies = profile_of(policy).strategies
     return {
         "bounds": policy.bounds,
-        "limits": [seat.abstraction.describe(seat.round, seat.seat) for seat in strategies],
-        "floors": [floor_of(seat) for seat in strategies],
+        "limits": [
+            f"floor {seat.floor_name}" if seat.floor > 1 else "no floor" for seat in strategies
+        ],
+        "floors": [seat.floor_name for seat in strategies],
         **check_habits(policy),
         **check_openings(policy),
         "follower": check_follower(policy),

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from dudo._engine.strategy import Strategy
-
 
 def share(part: float | None, digits: int = 0) -> str:
     return "–" if part is None else f"{part:.{digits}%}"
@@ -17,12 +15,6 @@ def points(difference: float) -> str:
 def listed(items: Iterable[str], joint: str = "and") -> str:
     *others, last = items
     return f"{', '.join(others)} {joint} {last}" if others else last
-
-
-def floor_of(strategy: Strategy) -> str | None:
-    """The lowest bid that the strategy allows itself, or None if it allows itself all of them."""
-    round, limits = strategy.round, strategy.abstraction
-    return round.action_names[limits.floor(round, strategy.seat)] if limits.low else None
 
 
 def floor_in_words(floor: str | None) -> str:

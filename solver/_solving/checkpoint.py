@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._engine.cfr import Learner
-from dudo._engine.double_oracle import DoubleOracle
+from dudo._engine.search import Search
 from dudo._engine.subgame import Subgame
 from dudo._engine.tree import START, STORED, Tree
 from dudo._engine.updates import UPDATE_RULES, UpdateRule, update_rule
@@ -62,10 +62,10 @@ def save(run: Run, path: Path) -> None:
         blocks |= {f"seat{job.seat}/search/{name}": array for name, array in arrays.items()}
         counters = {"iterations": search.iterations, "pace": search.pace}
         own = {name: getattr(job, name) for name in _JOB}
-        seats.append(own | {"search": codec.encode_limits(job.abstraction) | counters})
+        seats.append(own | {"search": codec.encode_floor(job.floor) | counters})
     fields = codec.encode_game(run.round, run.stakes) | {
         "update": run.rule.title,
-        "limits": [codec.encode_limits(job.best.abstraction) for job in run.jobs],
+        "limits": [codec.encode_floor(job.best.floor) for job in run.jobs],
         "seats": seats,
         "schedule": asdict(run.schedule),
         "seconds": run.seconds,
@@ -103,7 +103,7 @@ def _restore_job(
     reader: archive.Reader, round: Round, stakes: Stakes, rule: UpdateRule, seat: int
 ) -> SeatJob:
     fields = reader.fields["seats"][seat]
-    game = seats_game(round, stakes, seat, codec.decode_limits(round, fields["search"]).low)
+    game = seats_game(round, stakes, seat, codec.decode_floor(round, fields["search"]))
     if reader.version == 1:
         arrays = migration.upgrade_search(reader, seat)
     else:
@@ -124,7 +124,7 @@ def _restore_job(
     )
     job = SeatJob(
         stakes,
-        DoubleOracle(game, rule, tree, learner, *counters),
+        Search(game, rule, tree, learner, *counters),
         codec.decode_strategy(reader, round, seat),
         **{name: decode(fields[name]) for name, decode in _JOB.items()},
     )
@@ -138,7 +138,7 @@ def _check_tree(game: Subgame, *columns: NDArray[np.int64]) -> None:
     A pointer that is out of range raises IndexError, which the reader reports as damage.
     """
     bid, parent, node, hand, infoset, decision, previous = columns
-    seed = Tree.seed(game)
+    seed = Tree.spanning(game)
     deals, bids = seed.deals, slice(START + 1, None)
     _require(len(bid) == len(parent) and len(node) == len(hand) == len(infoset))
     _require(len(decision) == len(previous))
@@ -147,7 +147,7 @@ def _check_tree(game: Subgame, *columns: NDArray[np.int64]) -> None:
 
     _require(np.all((parent[bids] >= START) & (parent[bids] < np.arange(len(bid))[bids])))
     _require(np.all(np.diff(parent[START:] << 8 | bid[START:]) > 0))
-    lowest = game.tables.next_bid[bid[parent[bids]], game.tables.face[bid[bids]]]
+    lowest = game.tables.next_bid[0, bid[parent[bids]], game.tables.face[bid[bids]]]
     _require(np.all((lowest > 0) & (bid[bids] >= lowest)))
 
     _require(np.all(np.diff(node) >= 0) and np.all(node[deals:] > START))

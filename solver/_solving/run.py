@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from dudo._engine.strategy import floor_name
 from dudo._engine.updates import UpdateRule
 from dudo._policy.files import Method
 from dudo._policy.policy import Policy
@@ -89,13 +90,15 @@ class Run:
         """
         most = criteria.iterations or math.inf
         memory = int(max(criteria.memory - PROCESS_BYTES, criteria.memory / 16) / 2)
-        lows = self.schedule.advance(self.round, self.jobs, criteria.gap, memory)
-        shared = not any(lows) and not self.stakes.interval_width  # the seats' games are the same
+        floors = self.schedule.advance(self.round, self.jobs, criteria.gap, memory)
+        shared = (
+            max(floors) == 1 and not self.stakes.interval_width
+        )  # the seats' games are the same
         if shared:
             self._share_search()
         ages = [
-            job.search.iterations if low == job.search.game.low else 0
-            for job, low in zip(self.jobs, lows, strict=True)
+            job.search.iterations if floor == job.floor else 0
+            for job, floor in zip(self.jobs, floors, strict=True)
             if job.iterations < most
         ]
         age = min(ages, default=0)
@@ -104,8 +107,8 @@ class Run:
         cheap = min(LEAST_WORK // max(job.search.size for job in self.jobs), age)
         until = age + max(int(SLICE_SHARE * age), FEWEST_ITERATIONS, cheap)
         opener, responder = (
-            Slice(until, low, self.schedule.exploring, self.gap, criteria.gap, most, memory)
-            for low in lows
+            Slice(until, floor, self.schedule.exploring, self.gap, criteria.gap, most, memory)
+            for floor in floors
         )
         if shared:
             return [(self.jobs, opener._replace(exploring=True))]
@@ -113,7 +116,7 @@ class Run:
 
     def _share_search(self) -> None:
         """Give both seats the best search, and one count, so that a limit ends both together."""
-        best = max(self.jobs, key=lambda job: (not job.search.game.low, job.search.iterations))
+        best = max(self.jobs, key=lambda job: (job.floor == 1, job.search.iterations))
         for job in self.jobs:
             job.search, job.iterations = best.search, self.iterations
 
@@ -143,7 +146,8 @@ class Run:
         return "interrupt" if ctrl_c else None
 
     def progress(self) -> Progress:
-        opener, responder = (job.abstraction.describe(self.round, job.seat) for job in self.jobs)
+        names = (floor_name(self.round, job.seat, job.floor) for job in self.jobs)
+        opener, responder = (f"floor {name}" if name else "no floor" for name in names)
         return Progress(
             *self.bounds,
             self.gap,

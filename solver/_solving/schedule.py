@@ -6,7 +6,7 @@ guarantee is poor while it explores, and catches up with its value only once it 
 
 from dataclasses import dataclass
 
-from dudo._solving.floors import first_low, has_short_ladder, next_lows
+from dudo._solving.floors import first_floor, has_short_ladder, next_floors
 from dudo._solving.seat import SeatJob
 from dudo.games._internal import Round
 
@@ -32,8 +32,8 @@ class Schedule:
         """Begin the next phase if this one is over. Returns the floors for the next slice."""
         opener, responder = jobs
         if not opener.iterations or has_short_ladder(round):
-            return (first_low(round, gap),) * 2
-        lows = opener.search.game.low, responder.search.game.low
+            return (first_floor(round, gap),) * 2
+        floors = opener.floor, responder.floor
         age = min(job.search.iterations for job in jobs)
         distance = 1 - opener.value - responder.value
         too_far = distance > AFFORDABLE * gap
@@ -46,9 +46,11 @@ class Schedule:
             factor = min(max(needed, LEAST_EXPLORING), MOST_EXPLORING)
             self.exploring, self.until = True, int(factor * age)
             self.settled_age, self.distance = age, distance
-            if any(lows) and cost > max(AFFORDABLE * gap, BLAME * distance, (RIPE / age) ** 2):
-                return self._lower(round, jobs, lows, memory)
-        return lows
+            if max(floors) > 1 and cost > max(
+                AFFORDABLE * gap, BLAME * distance, (RIPE / age) ** 2
+            ):
+                return self._lower(round, jobs, floors, memory)
+        return floors
 
     def _cost_of_floors(self, age: int, distance: float) -> float:
         """Where the distance is heading, if the rest of it shrinks with the square of the age."""
@@ -58,12 +60,12 @@ class Schedule:
         return min(distance, (distance - shrinking * self.distance) / (1 - shrinking))
 
     def _lower(
-        self, round: Round, jobs: list[SeatJob], lows: tuple[int, int], memory: int
+        self, round: Round, jobs: list[SeatJob], floors: tuple[int, int], memory: int
     ) -> tuple[int, int]:
-        lower = next_lows(round, *lows)
-        job = jobs[lower[0] == lows[0]]
+        lower = next_floors(round, *floors)
+        job = jobs[lower[0] == floors[0]]
         if 2 * job.search.footprint > memory:  # a floor that falls by a bid doubles the tree
             job.full = True
-            return lows
+            return floors
         self.until, self.settled_age = FIRST_EXPLORING, 0
         return lower

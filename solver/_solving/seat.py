@@ -1,14 +1,15 @@
 """The job of one seat: to find it the best guarantee, in a game where only it has a floor."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from dudo._engine.backend import never
 from dudo._engine.certificate import guarantee
-from dudo._engine.double_oracle import DoubleOracle, Estimate
 from dudo._engine.quantise import quantise
-from dudo._engine.strategy import Abstraction, Strategy
+from dudo._engine.search import Estimate, Search
+from dudo._engine.strategy import Strategy
+from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import UpdateRule
 from dudo._solving.floors import has_short_ladder, seats_game
 from dudo._tables import Stakes
@@ -23,7 +24,7 @@ class Slice(NamedTuple):
     """A stretch of a seat's job. The two seats learn of each other only between slices."""
 
     until: int  # this many iterations under the present floor
-    low: int  # the seat makes no bid up to this one
+    floor: int
     exploring: bool  # whether the seat gains new moves. Its opponent always does
     gap: float  # between the two certified bounds
     target: float  # the gap asked for
@@ -34,7 +35,7 @@ class Slice(NamedTuple):
 @dataclass
 class SeatJob:
     stakes: Stakes
-    search: DoubleOracle
+    search: Search
     best: Strategy
     guarantee: float = 0  # of `best`
     value: float = 0  # the seat's chance in the latest iterations
@@ -46,7 +47,7 @@ class SeatJob:
     @classmethod
     def start(cls, round: Round, stakes: Stakes, seat: int, rule: UpdateRule) -> Self:
         """With no floor and no tree yet. The first slice sets the floor."""
-        search = DoubleOracle.start(seats_game(round, stakes, seat, 0), rule)
+        search = Search.start(seats_game(round, stakes, seat, 1), rule)
         job = cls(stakes, search, Strategy.simplest(round, seat))
         job.recertify()
         return job
@@ -56,18 +57,18 @@ class SeatJob:
         return self.best.seat
 
     @property
-    def abstraction(self) -> Abstraction:
-        return Abstraction(self.search.game.low)
+    def floor(self) -> int:
+        return self.search.game.abstraction.first_floor
 
     def recertify(self) -> None:
         self.guarantee = guarantee(self.best, self.stakes)
 
-    def set_floor(self, low: int) -> None:
+    def set_floor(self, floor: int) -> None:
         """Start the search afresh, unless it is under way with that floor."""
-        if low != self.search.game.low or not self.search.iterations:
+        if floor != self.floor or not self.search.iterations:
             round = self.best.round
-            start = DoubleOracle.start_whole if has_short_ladder(round) else DoubleOracle.start
-            self.search = start(seats_game(round, self.stakes, self.seat, low), self.search.rule)
+            start = Search.start_whole if has_short_ladder(round) else Search.start
+            self.search = start(seats_game(round, self.stakes, self.seat, floor), self.search.rule)
 
     def note(self, estimate: Estimate, iterations: int, work: int) -> float:
         """Count a step of the search. Returns an estimate of its average strategy's guarantee."""
@@ -79,8 +80,8 @@ class SeatJob:
     def certify(self, estimate: Estimate, gap: float) -> None:
         """Quantise finely enough for `gap`, and keep the result if it is proved better."""
         tree, average, reach, *_ = estimate
-        low, fineness = self.search.game.low, FINENESS / max(gap, 1e-9)
-        strategy = quantise(self.best.round, self.seat, low, tree, average, reach, fineness)
+        fineness = FINENESS / max(gap, 1e-9)
+        strategy = quantise(self.best.round, self.seat, self.floor, tree, average, reach, fineness)
         certified = guarantee(strategy, self.stakes)
         if certified > self.guarantee:
             self.best, self.guarantee = strategy, certified
@@ -89,22 +90,28 @@ class SeatJob:
 def advance(
     jobs: Sequence[SeatJob],
     slice: Slice,
-    interrupted: Callable[[], bool] = bool,
-    pool: Executor | None = None,
+    interrupted: Callable[[], bool] = never,
+    threads: Threads = ONE_THREAD,
 ) -> None:
     """Do one slice of a search, and certify the best strategies that it finds.
 
     `jobs` is one seat's job, or both if they are the same game, which one search then serves.
     """
     first, best = jobs[0], {}
-    first.set_floor(slice.low)
+    first.set_floor(slice.floor)
     search, hoped = first.search, [job.guarantee for job in jobs]
-    growing = (0, 1) if slice.exploring else (1 - first.seat,)
+    growing = {0: 1, 1: 1} if slice.exploring else {1 - first.seat: 1}
     gap, ending = slice.gap, first.iterations >= slice.iterations
     while search.iterations < slice.until and not ending:
         full, before = 1.05 * search.footprint > slice.memory, (search.iterations, search.work)
         left = slice.iterations - first.iterations
-        estimate = search.step(growing, left, slice.memory, pool, interrupted)
+        estimate = search.step(
+            growing,
+            most_iterations=left,
+            most_bytes=slice.memory,
+            threads=threads,
+            interrupted=interrupted,
+        )
         for number, job in enumerate(jobs):
             job.search, job.full = search, full
             chance = job.note(estimate, search.iterations - before[0], search.work - before[1])

@@ -3,9 +3,9 @@
 import pickle
 import threading
 import time
-from concurrent.futures import Executor
 from functools import cache
 
+from dudo._engine.threads import Threads
 from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
 from dudo._solving.run import Run
 from dudo._solving.seat import Slice, advance
@@ -17,9 +17,9 @@ THREADS_PAY = 5000  # with smaller trees, the seats would only fight over Python
 
 
 def advance_here(
-    run: Run, criteria: StopCriteria, seconds: float, pool: Executor, ctrl_c: threading.Event
+    run: Run, criteria: StopCriteria, seconds: float, threads: Threads, ctrl_c: threading.Event
 ) -> None:
-    """Each seat takes a thread of `pool`. The thread that is done first helps the other."""
+    """Each seat takes a thread. The thread that is done first helps the other."""
 
     def interrupted() -> bool:
         return ctrl_c.is_set() or time.perf_counter() - start > seconds
@@ -28,10 +28,9 @@ def advance_here(
     tasks = run.next_slices(criteria)
     if len(tasks) == 1 or max(job.search.size for job in run.jobs) < THREADS_PAY:
         for jobs, slice in tasks:
-            advance(jobs, slice, interrupted)
+            advance(jobs, slice, interrupted, threads)
     else:
-        for future in [pool.submit(advance, *task, interrupted, pool) for task in tasks]:
-            future.result()
+        threads.hand_out(lambda task: advance(*task, interrupted, threads), tasks)
     run.record(time.perf_counter() - start)
 
 

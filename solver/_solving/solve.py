@@ -4,11 +4,11 @@ import math
 import os
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
+from dudo._engine.threads import Threads
 from dudo._engine.updates import DEFAULT_UPDATE, update_rule
 from dudo._files import as_path
 from dudo._policy.openspiel import round_of
@@ -112,14 +112,14 @@ def drive(
     If any iterations are `chosen`, in rising order, the callback is called only at those.
     """
     run, before = saver.run, saver.run.seconds
-    with deferring_signals() as stop, ThreadPoolExecutor(2) as pool:
+    with deferring_signals() as stop, Threads(2) as threads:
         while not (stopped := run.reason_to_stop(criteria, run.seconds - before, stop.is_set())):
             left, place = criteria.seconds_left(run.seconds - before), bisect(chosen, run.age)
             due = chosen[place] if place < len(chosen) else math.inf
             if run.rule.whole_tree:
                 advance_whole(run, min(due, criteria.iterations or math.inf), left, stop)
             else:
-                advance_here(run, criteria, left, pool, stop)
+                advance_here(run, criteria, left, threads, stop)
             saver.save_if_due()
             try:
                 if callback and (not chosen or run.age == due):

@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 
 from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
-from dudo._engine.double_oracle import DoubleOracle
-from dudo._engine.passes import Passes
 from dudo._engine.quantise import quantise
-from dudo._engine.tree import START, Tree, realisation_plan
+from dudo._engine.search import Search
+from dudo._engine.tree import Tree, realisation_plan
 from dudo._solving.run import Run
 from dudo._solving.stopping import StopCriteria
 from dudo._tables import Floats
@@ -63,33 +62,48 @@ def advance_whole(run: Run, most: float, seconds: float, ctrl_c: threading.Event
     """Do one slice, up to `most` iterations in all, and certify the average strategies."""
     start, search = time.perf_counter(), run.jobs[0].search
     if not search.iterations:
-        search = _uniform(search)
-    game, tree, learner, rule = search.game, search.tree, search.learner, search.rule
-    passes, done = Passes(game, tree), search.iterations
-    buffers = passes.blank_buffers()
-    for number in range(done + 1, int(min(most, done + 1 + SLICE_SHARE * done)) + 1):
-        # Both seats count as they play at the start of the iteration. The kernel's own sum would
-        # have the opener's strategy after its update.
-        learner.average[:] *= (1 - 1 / number) ** rule.gamma
-        learner.average[:] += realisation_plan(game, tree, learner.strategy)
-        for player in 0, 1:
-            strategy, idle = learner.strategy.copy(), [each <= 0 for each in _regrets(learner)]
-            passes.update(player, learner, buffers, rule.schedule(number - 1, 1)[0])
-            if not rule.prediction:  # which plays by more than its regrets
-                _keep_ties(tree, learner, buffers.reach, idle, strategy)
-        search.iterations = number
-        if ctrl_c.is_set() or time.perf_counter() - start > seconds:
-            break
+        search = Search.start_whole(search.game, search.rule)
+    tree, learner, dealt = search.tree, search.learner, search.game.dealt
+
+    def interrupted() -> bool:
+        return ctrl_c.is_set() or time.perf_counter() - start > seconds
+
+    count = int(min(most - search.iterations, 1 + SLICE_SHARE * search.iterations))
+    search.iterate(count, interrupted, _Textbook(search).after_update)
 
     before = learner.average[tree.previous[tree.infoset]]
     average = (learner.average / np.where(before > 0, before, 1)).astype(np.float32)
-    reach = realisation_plan(game, tree, average)
+    reach = realisation_plan(tree, dealt, average)
     for job in run.jobs:
         job.search, job.iterations = search, search.iterations
         job.work = search.size * search.iterations
-        job.best = quantise(run.round, job.seat, 0, tree, average, reach, FINENESS)
+        job.best = quantise(run.round, job.seat, 1, tree, average, reach, FINENESS)
         job.guarantee = guarantee(job.best, run.stakes)
     run.record(time.perf_counter() - start)
+
+
+class _Textbook:
+    """What the textbook does between updates, beyond the search's own arithmetic."""
+
+    def __init__(self, search: Search) -> None:
+        self._search, self._iteration = search, search.iterations
+        self._remember()
+
+    def after_update(self, player: int, reach: Floats) -> None:
+        search = self._search
+        if player == 0:  # both seats count as they played at the start of the iteration
+            self._iteration += 1
+            search.learner.average[:] *= search.rule.kept(self._iteration - 1, self._iteration)
+            search.learner.average[:] += realisation_plan(
+                search.tree, search.game.dealt, self._strategy
+            )
+        if not search.rule.prediction:  # which plays by more than its regrets
+            _keep_ties(search.tree, search.learner, reach, self._idle, self._strategy)
+        self._remember()
+
+    def _remember(self) -> None:
+        self._strategy = self._search.learner.strategy.copy()
+        self._idle = [regret <= 0 for regret in _regrets(self._search.learner)]
 
 
 def _regrets(learner: Learner) -> tuple[Floats, Floats]:
@@ -116,14 +130,3 @@ def _keep_ties(
         total = np.bincount(infoset, positive)[infoset]
         total += np.maximum(learner.challenge_regret[infoset], 0)
         learner.strategy[raises] = np.divide(positive, total, out=before[raises], where=total > 0)
-
-
-def _uniform(blank: DoubleOracle) -> DoubleOracle:
-    """Every legal action is as likely as the others."""
-    search = DoubleOracle.start_whole(blank.game, blank.rule)
-    tree = search.tree
-    first, end = tree.first_child[START : START + 2]
-    # The engine lets the opener challenge before any bid, and lose. No regret ever favours that.
-    openings = slice(tree.first_sequence[first], tree.first_sequence[end])
-    search.learner.strategy[openings] = 1 / (end - first)
-    return search

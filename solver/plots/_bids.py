@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 
 from dudo._advice.position import Position
 from dudo._policy.policy import Policy, profile_of
-from dudo._rulecheck.words import floor_in_words, floor_of
+from dudo._rulecheck.words import floor_in_words
 from dudo.games._internal import (
     DUDO,
     Bids,
@@ -43,7 +43,7 @@ def bids(policy: Policy, after: Bids = ()) -> Figure:
 
     title = f"What the {'responder' if position.seat else 'opener'} does: {where(position)}"
     strategy = position.profile.strategies[position.seat]
-    if floor := floor_of(strategy):
+    if floor := strategy.floor_name:
         title += f"\nTo stay small, this strategy {floor_in_words(floor)}"
     if position.off_tree:
         title += "\nThe stored strategy ends here, so it challenges: ask dudo query for advice"

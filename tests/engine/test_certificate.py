@@ -11,9 +11,9 @@ from open_spiel.python.algorithms import exploitability
 
 import dudo
 from dudo._engine.certificate import guarantee
-from dudo._engine.double_oracle import DoubleOracle
 from dudo._engine.quantise import quantise
-from dudo._engine.subgame import Subgame
+from dudo._engine.search import Search
+from dudo._engine.subgame import Abstraction, Subgame
 from dudo._engine.updates import UPDATE_RULES
 from dudo._policy.policy import profile_of
 from dudo._tables import Stakes, tables_of
@@ -40,7 +40,7 @@ def test_the_slow_best_response_agrees(rules, size, iterations):
 def test_it_agrees_under_floors_and_merged_openings():
     policy = dudo.solve("3v3", iterations=150)
     for seat in profile_of(policy).strategies:
-        assert seat.abstraction.low > 5
+        assert seat.floor > 6
     assert profile_of(policy).strategies[1].merged
     assert slow_bounds(policy) == pytest.approx(policy.bounds, abs=1e-10)
 
@@ -116,11 +116,10 @@ def test_a_spoiled_strategy_has_a_wider_gap(seat):
 def test_the_best_response_is_not_bound_by_the_seats_floor():
     """This responder is sound only if the opener keeps to the floor: it challenges a lower bid."""
     round = parse_round("2v2")
-    low = round.action_ids["1x4"]
-    game = Subgame(tables_of(round), low=low)
-    search = DoubleOracle.start(game, UPDATE_RULES["dcfr"])
-    estimate = [search.step((0, 1)) for _ in range(40)][-1]
-    strategy = quantise(round, 1, 0, *estimate[:3], 1e6)
+    game = Subgame(tables_of(round), abstraction=Abstraction(round.action_ids["1x5"]))
+    search = Search.start(game, UPDATE_RULES["dcfr"])
+    estimate = [search.step({0: 1, 1: 1}) for _ in range(40)][-1]
+    strategy = quantise(round, 1, 1, *estimate[:3], 1e6)
     assert 1 - estimate.best[0] > 0.45
     assert guarantee(strategy, Stakes.alone(round)) < 0.3
 

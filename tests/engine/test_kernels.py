@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
@@ -16,15 +15,16 @@ from dudo import _engine, _tables
 from dudo._engine import jit, sweep
 from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
-from dudo._engine.double_oracle import DoubleOracle
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.quantise import quantise
 from dudo._engine.rebuild import rebuild
+from dudo._engine.search import Search
 from dudo._engine.simd import load, lookup, maximum, splat, store
 from dudo._engine.subgame import Subgame
+from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree
 from dudo._engine.updates import UPDATE_RULES
-from dudo._solving.floors import first_low, seats_game
+from dudo._solving.floors import first_floor, seats_game
 from dudo._tables import Stakes, tables_of
 from dudo.games import _internal
 from dudo.games._internal import parse_round
@@ -53,11 +53,11 @@ def python(*arguments, **environment):
     )
 
 
-def searched(matchup, seat, sides=6, steps=15, pool=None):
+def searched(matchup, seat, sides=6, steps=15, threads=ONE_THREAD):
     round = parse_round(matchup, sides=sides)
-    game = seats_game(round, Stakes.alone(round), seat, first_low(round, 1e-2))
-    search = DoubleOracle.start(game, UPDATE_RULES["dcfr"])
-    return search, [search.step((0, 1), pool=pool) for _ in range(steps)][-1]
+    game = seats_game(round, Stakes.alone(round), seat, first_floor(round, 1e-2))
+    search = Search.start(game, UPDATE_RULES["dcfr"])
+    return search, [search.step({0: 1, 1: 1}, threads=threads) for _ in range(steps)][-1]
 
 
 def test_vectors_compute_what_numpy_does():
@@ -85,12 +85,11 @@ def test_a_processor_without_avx2_solves_a_round(tmp_path):
 @pytest.mark.parametrize("update", UPDATE_RULES)
 def test_each_update_rule_follows_its_textbook_form(update):
     game = Subgame(tables_of(parse_round("1v1", "no-wilds", 3)))
-    search = DoubleOracle.start_whole(game, UPDATE_RULES[update])
+    search = Search.start_whole(game, UPDATE_RULES[update])
     tree = search.tree
     openings = slice(tree.deals, tree.first_sequence[tree.first_child[2]])
-    search.learner.strategy[openings] = 1 / 6
     search.learner.challenge_regret[1 : tree.first_infoset[2]] = -1e9  # the opener must bid
-    average = search.step((0,), most_iterations=6).average[openings].reshape(6, 3)
+    average = search.step({0: 1}, most_iterations=6).average[openings].reshape(6, 3)
     expected = {name: plain_cfr(name, sides=3, iterations=6) for name in UPDATE_RULES}
     close = [name for name, own in expected.items() if np.allclose(average, own, atol=1e-4)]
     assert close == [update]
@@ -101,7 +100,7 @@ def test_each_update_rule_follows_its_textbook_form(update):
 def test_the_searchs_estimate_is_close_to_the_certificate(matchup, sides, seat):
     round = parse_round(matchup, sides=sides)
     search, estimate = searched(matchup, seat, sides)
-    strategy = quantise(round, seat, search.game.low, *estimate[:3], 1e9)
+    strategy = quantise(round, seat, search.game.abstraction.first_floor, *estimate[:3], 1e9)
     strategy.check()
     proved = guarantee(strategy, Stakes.alone(round))
     assert proved == pytest.approx(1 - estimate.best[1 - seat], abs=1e-5)
@@ -113,8 +112,8 @@ def test_neither_batches_nor_threads_change_the_result(monkeypatch):
     alone, estimate = searched("3v2", 1)
     monkeypatch.setattr(sweep, "BATCH_SIZE", 200)
     monkeypatch.setattr(sweep, "SHARED_SIZE", 1000)
-    with ThreadPoolExecutor(1) as pool:
-        shared, same = searched("3v2", 1, pool=pool)
+    with Threads(3) as threads:
+        shared, same = searched("3v2", 1, threads=threads)
     assert len(sweep.Sweep.of(shared.tree, 0).stages()[1]) > 3
     assert same.best == estimate.best
     for ours, theirs in zip(
@@ -123,17 +122,22 @@ def test_neither_batches_nor_threads_change_the_result(monkeypatch):
         np.testing.assert_array_equal(ours, theirs)
 
 
-def test_a_busy_pool_keeps_nothing_of_a_sweep_that_it_was_asked_to_help_with():
-    free, buffer = threading.Event(), np.zeros(1)
-    kept = weakref.ref(buffer)
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(free.wait)
-        sweep.run_stages([[1, 2]], lambda part, _, total=buffer: total.__iadd__(part), pool)
+def test_busy_threads_keep_nothing_of_the_work_that_they_were_asked_to_share():
+    both_busy, checked = threading.Barrier(2), threading.Barrier(2)
+
+    def share(_):
+        buffer = np.zeros(1)
+        kept = weakref.ref(buffer)
+        both_busy.wait()
+        threads.share(lambda part, total=buffer: total.__iadd__(part).item(), [1, 2])
         total = buffer[0]
         del buffer
         left = kept()
-        free.set()
-    assert (total, left) == (3, None)
+        checked.wait()
+        return total, left
+
+    with Threads(2) as threads:
+        assert threads.hand_out(share, [0, 1]) == [(3, None)] * 2
 
 
 @pytest.mark.parametrize(
@@ -184,6 +188,14 @@ def test_the_caches_key_covers_every_constant_that_kernels_import(monkeypatch):
     assert used == set(jit.FROZEN)
     before = jit.cache_folder.__wrapped__()
     monkeypatch.setitem(jit.FROZEN, "WIDTH", 16)
+    assert jit.cache_folder.__wrapped__() != before
+
+
+@pytest.mark.parametrize("setting", ["CPU_NAME", "CPU_FEATURES"])
+def test_each_kind_of_processor_has_a_cache_of_its_own(setting, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    before = jit.cache_folder.__wrapped__()
+    monkeypatch.setattr(numba.config, setting, "another")
     assert jit.cache_folder.__wrapped__() != before
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import dudo
-from dudo._engine.strategy import Abstraction, Strategy
+from dudo._engine.strategy import Strategy
 from dudo._policy import archive
 from dudo._policy.policy import profile_of
 from support.altering import with_strategies
@@ -38,7 +38,7 @@ def test_a_policy_comes_back_whole(rough, path):
         profile_of(rough).round,
     )
     for old, new in zip(profile_of(rough).strategies, profile_of(loaded).strategies, strict=True):
-        assert old.abstraction == new.abstraction
+        assert old.floor == new.floor
         for name in Strategy.ARRAYS:
             np.testing.assert_array_equal(getattr(old, name), getattr(new, name), strict=True)
 
@@ -105,7 +105,7 @@ def test_foreign_files_are_refused(tmp_path):
         (0, lambda s: {"weight": s.weight * 0}),
         (0, lambda s: {"action": s.action[::-1].copy()}),
         (1, lambda s: {"children": np.roll(s.children, 1)}),
-        (1, lambda s: {"abstraction": Abstraction(s.abstraction.low + 1)}),
+        (1, lambda s: {"floor": s.floor + 1}),
     ],
 )
 def test_an_invalid_strategy_never_reaches_a_kernel(rough, tmp_path, seat, spoil):

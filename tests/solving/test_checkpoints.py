@@ -11,7 +11,9 @@ import pytest
 
 import dudo
 from dudo._engine.cfr import extend_average
+from dudo._engine.locks import Locked
 from dudo._engine.passes import Passes
+from dudo._engine.threads import ONE_THREAD
 from dudo._engine.tree import realisation_plan
 from dudo._solving import checkpoint
 from dudo._solving.seat import advance
@@ -48,7 +50,7 @@ def test_a_checkpoint_stored_in_a_trial_goes_on_from_the_trials_search():
     }
     run = checkpoint.restore(TRIAL)
     search = run.jobs[1].search
-    assert search.game.low == trial["low"] < fallback["low"]
+    assert run.jobs[1].floor - 1 == trial["low"] < fallback["low"]
     assert search.iterations == trial["iterations"]
     np.testing.assert_array_equal(search.tree.bid, old["bid"])
     for name in ("average", "regret"):
@@ -57,7 +59,8 @@ def test_a_checkpoint_stored_in_a_trial_goes_on_from_the_trials_search():
 
     tree, average = search.tree, np.zeros(len(search.tree.hand), np.float32)
     extend_average(tree, search.learner, 1.0, average.copy(), average, np.empty(len(tree.decision)))
-    _, best = Passes(search.game, tree).respond(0, realisation_plan(search.game, tree, average))
+    passes = Passes(search.game, tree, Locked.of(search.game, tree, (), 0), ONE_THREAD)
+    best = passes.respond(0, realisation_plan(tree, search.game.dealt, average))
     assert best == pytest.approx(0.609754, abs=2e-6)  # as the release that wrote the file finds it
     advance(*run.next_slices(StopCriteria(1e-6))[1])
     assert run.jobs[1].search is search
@@ -65,7 +68,7 @@ def test_a_checkpoint_stored_in_a_trial_goes_on_from_the_trials_search():
 
 def test_with_no_floors_one_search_serves_both_seats_and_resumes(tmp_path):
     def press(progress):
-        if progress.limits == ("no floor, no cap",) * 2:
+        if progress.limits == ("no floor",) * 2:
             signal.raise_signal(signal.SIGINT)
 
     solve = partial(dudo.solve, "2v1", rules="no-wilds", gap=0, iterations=4000)

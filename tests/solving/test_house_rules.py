@@ -4,7 +4,6 @@ from open_spiel.python.algorithms.exploitability import exploitability
 
 import dudo
 from dudo._policy.policy import profile_of
-from dudo._rulecheck.words import floor_of
 from dudo.games._internal import parse_rules
 from support.linear_program import exact_value
 from support.slow_response import slow_bounds
@@ -36,7 +35,7 @@ def test_the_published_value_of_two_dice_each_with_no_wilds():
 def test_under_face_first_the_highest_face_is_enough_for_five_dice_each():
     policy = dudo.solve("5v5", rules="perudo+face-first")
     assert policy.gap <= 1e-4
-    assert [floor_of(each) for each in profile_of(policy).strategies] == ["1x6", "1x6"]
+    assert [each.floor_name for each in profile_of(policy).strategies] == ["1x6", "1x6"]
     assert slow_bounds(policy) == pytest.approx(policy.bounds, abs=1e-10)
 
 

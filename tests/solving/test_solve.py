@@ -43,12 +43,12 @@ def test_floors_fall_until_the_gap_is_reached():
     seen = []
     policy = dudo.solve("2v1", gap=5e-5, iterations=400_000, callback=seen.append)
     assert policy.method.stopped == "gap"
-    assert seen[0].limits == ("floor 1x4, no cap",) * 2
+    assert seen[0].limits == ("floor 1x4",) * 2
     for seat in (0, 1):
         heights = ["no floor", "floor 1x3", "floor 1x4"]
         floors = [heights.index(progress.limits[seat].split(",")[0]) for progress in seen]
         assert floors == sorted(floors, reverse=True)
-    assert all(seat.abstraction.low < 4 for seat in profile_of(policy).strategies)
+    assert all(seat.floor <= 4 for seat in profile_of(policy).strategies)
     assert [p.gap for p in seen] == sorted((p.gap for p in seen), reverse=True)
     assert (seen[-1].lower, seen[-1].upper) == policy.bounds
 
@@ -56,7 +56,7 @@ def test_floors_fall_until_the_gap_is_reached():
 def test_with_no_gap_in_reach_it_converges_to_the_exact_value():
     policy = dudo.solve("2v1", gap=0, iterations=20_000)
     assert policy.gap < 1e-5
-    assert [seat.abstraction.low for seat in profile_of(policy).strategies] == [0, 0]
+    assert [seat.floor for seat in profile_of(policy).strategies] == [1, 1]
 
 
 def test_small_gaps_do_not_stall():

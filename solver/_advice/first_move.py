@@ -1,0 +1,56 @@
+"""A search that gives every hand a probability and a value for every first raise."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dudo._engine.locks import Lock
+from dudo._engine.search import Search
+from dudo._engine.subgame import Subgame
+from dudo._engine.threads import Threads
+from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
+from dudo._solving import machine
+from dudo._tables import Doubles
+
+TREMBLE = 0.02  # the chance that the first move is a raise chosen at random
+STEADY = 200  # after this many iterations the tremble fades, so that an equilibrium is the limit
+RECENCY = 8  # iteration t counts t ** RECENCY in the means, as early trees are full of holes
+
+
+class FirstMove:
+    """The mover sometimes makes a random first raise, so that the opponent learns to answer each.
+
+    The first move's probabilities and counterfactual values are averaged over the same iterations
+    with the same weights. So they agree, and they settle long before a best response does.
+    """
+
+    def __init__(self, game: Subgame, raises: Sequence[int]) -> None:
+        evenly = np.full(game.prior.shape[1], 1 / len(raises))
+        tremble = Lock((), dict.fromkeys(raises, evenly), TREMBLE, STEADY)
+        self.search = Search.start(game, UPDATE_RULES[DEFAULT_UPDATE], [tremble])
+        self._means = np.zeros((2, len(raises), np.count_nonzero(game.prior[0])))
+
+    def search_until(self, work: float, iterations: float, most_bytes: float) -> None:
+        """Take at least one step."""
+        search = self.search
+        with Threads(machine.cores()) as threads:
+            while True:
+                before = search.iterations
+                locked = search.step({0: 1, 1: 1}, most_bytes=most_bytes, threads=threads).locked
+                latest = np.reshape([locked.chosen, locked.later], self._means.shape)
+                kept = (before / search.iterations) ** (RECENCY + 1)
+                self._means = kept * self._means + (1 - kept) * latest
+                if search.work >= work or search.iterations >= iterations:
+                    return
+
+    @property
+    def mix(self) -> Doubles:
+        """[raise, hand]: its probability, without the trembles. The challenge has the rest."""
+        mix: Doubles = self._means[0]
+        return mix
+
+    @property
+    def later(self) -> Doubles:
+        """[raise, hand]: the payoff that it gains, beyond that of being challenged at once."""
+        later: Doubles = self._means[1]
+        return later

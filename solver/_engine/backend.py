@@ -1,0 +1,88 @@
+"""What the search asks of a back end: the array work of one step, on one tree."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dudo._engine.cfr import Learner, extend_average
+from dudo._engine.growth import PROPOSAL
+from dudo._engine.locks import Locked
+from dudo._engine.rebuild import rebuild
+from dudo._engine.subgame import Subgame
+from dudo._engine.threads import Threads
+from dudo._engine.tree import Tree, realisation_plan
+from dudo._tables import Floats
+
+AfterUpdate = Callable[[int, Floats], object]
+"""It gets the player who was just updated, and the reach [sequence] that they were up against."""
+
+
+def never() -> bool:
+    return False
+
+
+class Iterated(NamedTuple):
+    done: int  # iterations
+    value: tuple[float, ...]  # each player's mean chance in them
+    recent: Floats  # [sequence]: the weighted sum of its reach
+
+
+class Backend(ABC):
+    """A step calls `iterate` and `average`, then `respond` and `propose` for each player that
+    grows, and last `rebuild`."""
+
+    def __init__(self, game: Subgame, tree: Tree, locked: Locked, threads: Threads) -> None:
+        self.game, self.tree, self.locked, self.threads = game, tree, locked, threads
+        self.proposals = np.zeros(1, PROPOSAL)
+        self.followed = np.zeros(len(tree.hand), np.bool_)
+        """[sequence]: whether a best response within the tree plays it."""
+
+    @abstractmethod
+    def iterate(
+        self,
+        learner: Learner,
+        schedule: Floats,
+        interrupted: Callable[[], bool],
+        after_update: AfterUpdate | None = None,
+    ) -> Iterated:
+        """Update each player in turn for each row of `schedule`, or for fewer if interrupted."""
+
+    @abstractmethod
+    def respond(self, player: int, reach: Floats) -> float:
+        """The chance of `player`'s best response to the others' `reach[sequence]`."""
+
+    @abstractmethod
+    def propose(self, player: int, prior: Floats, reach: Floats, bar: float) -> None:
+        """Follow that best response: mark `followed`, and add to `proposals` each sequence that
+        the tree lacks and that gains over `bar`. Gains are weighed by `prior[hand]` and `reach`."""
+
+    def average(self, learner: Learner, kept: float, recent: Floats) -> tuple[Floats, Floats]:
+        """Scale the average by `kept` and add `recent`. Returns its probabilities and reach."""
+        tree, locked = self.tree, self.locked
+        average = np.empty(len(tree.hand), np.float32)
+        extend_average(tree, learner, kept, recent, average, np.empty(len(tree.decision)))
+        whole = locked.share == 1
+        average[locked.sequence[whole]] = locked.given[whole]
+        return average, realisation_plan(tree, self.game.dealt, average)
+
+    def rebuild(
+        self, learner: Learner, average: Floats, unused: float, room: int
+    ) -> tuple[Tree, Learner, int]:
+        """Add up to `room` proposals that gain most, and drop what `average` plays below `unused`.
+
+        Also returns how many were added.
+        """
+        taken = _largest(self.proposals["gain"], room)
+        used = (average > unused) | (learner.strategy > 0) | self.followed | self.locked.pinned
+        kept = np.concatenate([used, taken])
+        rebuilt = rebuild(self.game, self.tree, learner, self.proposals, kept)
+        return *rebuilt, int(np.count_nonzero(taken))
+
+
+def _largest(gains: Floats, count: int) -> NDArray[np.bool_]:
+    """Marks at most `count` gains above 0."""
+    left_out = len(gains) - count
+    return gains > (np.partition(gains, left_out - 1)[left_out - 1] if left_out > 0 else 0)

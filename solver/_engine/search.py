@@ -1,0 +1,179 @@
+"""The search: CFR on a restricted game that grows where a best response gains.
+
+This is a double oracle over sequences (Bošanský et al. 2014) that never waits for the restricted
+game to be solved: it asks for best responses every few iterations, and CFR keeps its regrets.
+This file makes the decisions, and a `Backend` does the array work.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from dudo._engine.backend import AfterUpdate, Backend, Iterated, never
+from dudo._engine.cfr import Learner
+from dudo._engine.locks import Lock, Locked
+from dudo._engine.passes import Passes
+from dudo._engine.subgame import Subgame
+from dudo._engine.threads import ONE_THREAD, Threads
+from dudo._engine.tree import Tree, realisation_plan
+from dudo._engine.updates import UpdateRule
+from dudo._tables import Floats
+
+# These were tuned by the work to reach a gap, which is not sensitive to any of them.
+GROWTH, FIRST_GROWTH = 0.4, 500  # a step adds at most this share of sequences, plus this many
+WORTH = 2.5  # a new sequence must gain this many times its share of a best response's gain
+UNUSED = 1e-3  # a sequence is dropped below this average probability, or below that gain
+BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
+FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
+FORGETTING, FORGETFUL = 0.4, 0.007  # the average forgets this much in a step that adds this share
+READINESS = 0.02  # a player prepares for each of their trembles as if it were this much likelier
+
+# Costs, in units of one sequence for one iteration.
+NODE_COST, RESPONSE_COST, REBUILD_COST, STEP_COST = 3, 2.5, 2, 60_000
+
+
+class Estimate(NamedTuple):
+    """The average strategies after a step, and how they fare. Chances are float32 estimates."""
+
+    tree: Tree
+    average: Floats  # [sequence]: its probability
+    reach: Floats  # [sequence]
+    value: tuple[float, ...]  # each player's mean chance in the step's iterations
+    best: dict[int, float]  # for each player that grew: the chance of a best response
+    locked: Locked
+
+    def gain(self, player: int) -> float:
+        return abs(self.best[player] - self.value[player])
+
+
+@dataclass
+class Search:
+    game: Subgame
+    rule: UpdateRule
+    tree: Tree
+    learner: Learner
+    iterations: int = 0
+    pace: float = 1  # the share of sequences that the last step added
+    locks: Sequence[Lock] = ()
+    backend: type[Backend] = Passes
+    work: int = 0  # counted, not timed, so that the same inputs give the same result
+
+    @classmethod
+    def start(
+        cls,
+        game: Subgame,
+        rule: UpdateRule,
+        locks: Sequence[Lock] = (),
+        backend: type[Backend] = Passes,
+    ) -> Self:
+        """From the tree that has only what the locks need. Off it, every hand challenges."""
+        tree = Tree.spanning(game, [bidding for lock in locks for bidding in lock.biddings])
+        return cls(game, rule, tree, Learner.uniform(tree), locks=locks, backend=backend)
+
+    @classmethod
+    def start_whole(cls, game: Subgame, rule: UpdateRule) -> Self:
+        """From the whole tree."""
+        tree = Tree.whole(game)
+        return cls(game, rule, tree, Learner.uniform(tree), pace=0)
+
+    @property
+    def size(self) -> int:
+        """The cost of an iteration."""
+        return len(self.tree.hand) + NODE_COST * len(self.tree.bid)
+
+    @property
+    def footprint(self) -> int:
+        """About how many bytes a step needs at its peak."""
+        return 200 * len(self.tree.hand) + (50 + len(self.game.prior[0])) * len(self.tree.bid)
+
+    def step(
+        self,
+        growing: Mapping[int, float],
+        *,
+        least_iterations: int = 1,
+        most_iterations: float = math.inf,
+        most_bytes: float = math.inf,
+        threads: Threads = ONE_THREAD,
+        interrupted: Callable[[], bool] = never,
+    ) -> Estimate:
+        """Run a few iterations, and then give some players the moves that they miss.
+
+        `growing` maps each of those players to how many times the usual gain a new move needs.
+        """
+        backend, before = self._backend(threads), self.iterations
+        count = int(min(max(self._iterations_wanted(), least_iterations), most_iterations))
+        _, value, recent = self._iterate(backend, count, interrupted)
+
+        kept = self.rule.kept(before, before + count)
+        kept *= 1 - FORGETTING * min(1, self.pace / FORGETFUL)
+        average, reach = backend.average(self.learner, kept, recent)
+        self.work += STEP_COST + int(self.size * (REBUILD_COST + RESPONSE_COST * len(growing)))
+
+        estimate, size = Estimate(self.tree, average, reach, value, {}, backend.locked), len(reach)
+        spare = size * max(0, most_bytes / self.footprint - 1)
+        self._grow(backend, estimate, growing, int(min(GROWTH * size + FIRST_GROWTH, spare)))
+        return estimate
+
+    def iterate(
+        self, count: int, interrupted: Callable[[], bool], after_update: AfterUpdate
+    ) -> None:
+        """Run iterations on the tree as it is, for a caller who keeps the average."""
+        self._iterate(self._backend(ONE_THREAD), count, interrupted, after_update)
+
+    def _backend(self, threads: Threads) -> Backend:
+        locked = Locked.of(self.game, self.tree, self.locks, self.iterations)
+        return self.backend(self.game, self.tree, locked, threads)
+
+    def _iterate(
+        self,
+        backend: Backend,
+        count: int,
+        interrupted: Callable[[], bool],
+        after_update: AfterUpdate | None = None,
+    ) -> Iterated:
+        schedule = self.rule.schedule(self.iterations, count)
+        iterated = backend.iterate(self.learner, schedule, interrupted, after_update)
+        self.iterations += iterated.done
+        self.work += self.size * iterated.done
+        return iterated
+
+    def _iterations_wanted(self) -> float:
+        """More as growth slows, and more on a small or old tree, where they cost little."""
+        most = max(MOST_ITERATIONS + STEP_COST / self.size, self.iterations / 200)
+        return min(FEWEST_ITERATIONS * max(1, BRISK / max(self.pace, 1e-9)), most, 200)
+
+    def _grow(
+        self, backend: Backend, estimate: Estimate, growing: Mapping[int, float], room: int
+    ) -> None:
+        """Fill `estimate.best`, add up to `room` sequences that gain most, and drop the unused."""
+        size = len(self.tree.hand)
+        # Counting iterations among the shares lowers the bar without end, so every move that
+        # gains is added at last. A tree that is still tiny counts as one of 60 sequences a hand.
+        shares = size + 60 * self.game.prior.shape[1] + 5 * self.iterations
+        for player, times in growing.items():
+            estimate.best[player] = backend.respond(player, estimate.reach)
+            bar = times * WORTH * max(estimate.gain(player), 1e-8) / shares
+            backend.propose(player, *self._importance(player, estimate), bar)
+        unused = min(UNUSED, *map(estimate.gain, growing))
+        self.tree, self.learner, added = backend.rebuild(
+            self.learner, estimate.average, unused, room
+        )
+        self.pace = added / size
+
+    def _importance(self, player: int, estimate: Estimate) -> tuple[Floats, Floats]:
+        """The range and the reach by which the gains of `player`'s new moves are weighed.
+
+        Trembles are there to value every raise of every hand, so rare ones must get moves too.
+        """
+        prior, locked = self.game.prior[player], estimate.locked
+        trembles = locked.sequence[(locked.share < 1) & (locked.player == player)]
+        if not len(trembles):
+            return prior, estimate.reach
+        even, average = (prior > 0) / np.float32(np.count_nonzero(prior)), estimate.average.copy()
+        average[trembles] += READINESS
+        dealt, own = estimate.reach[: self.tree.deals].copy(), self.tree.sequences_of(player)
+        dealt[own] = even[self.tree.hand[own]]
+        return even, realisation_plan(self.tree, dealt, average)

@@ -1,0 +1,56 @@
+"""Sharing array work between threads. The kernels release Python's lock."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Self, TypeVar
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+
+class Threads:
+    """At most `count` threads. Results are in the order of their parts, whoever ran them."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool = ThreadPoolExecutor(count)  # which starts a thread only when one is needed
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown()
+
+    def share(self, work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
+        """Work through the parts, with the help of whichever threads are free."""
+        if min(self.count, len(parts)) < 2:
+            return [work(part) for part in parts]
+        results: list[Any] = [None] * len(parts)
+        # A cancelled call stays in a busy pool's queue, where it must not keep a tree alive.
+        task = [(work, parts, iter(range(len(parts))), results)]
+        helpers = [
+            self._pool.submit(lambda: _take(*task[0]))
+            for _ in range(min(self.count, len(parts)) - 1)
+        ]
+        try:
+            _take(*task[0])
+        finally:
+            for helper in helpers:
+                if not helper.cancel():
+                    helper.result()
+            task.clear()
+        return results
+
+    def hand_out(self, work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
+        """Give each long part a thread, and wait. One that is done helps with what others share."""
+        return list(self._pool.map(work, parts))
+
+
+def _take(
+    work: Callable[[Part], Any], parts: Sequence[Part], left: Iterator[int], results: list[Any]
+) -> None:
+    for number in left:
+        results[number] = work(parts[number])
+
+
+ONE_THREAD = Threads(1)
