@@ -5,6 +5,9 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 Bounds = tuple[float, float]
 
+ROUGH_GAP = 0.01
+"""A policy with a wider gap is rough: nothing may call it an equilibrium."""
+
 
 def format_bounds(
     lower: float, upper: float, digits: int | None = None, joint: str = " to "
@@ -19,3 +22,8 @@ def format_bounds(
 def format_gap(gap: float) -> str:
     """A gap bounds the exploitability from above, so it is rounded up."""
     return f"{float(Context(2, ROUND_CEILING).create_decimal(str(gap))):.1e}"
+
+
+def name_by_gap(gap: float) -> str:
+    """What a sentence may call a policy with that gap."""
+    return f"a rough policy (gap {format_gap(gap)})" if gap > ROUGH_GAP else "the equilibrium"

@@ -110,13 +110,14 @@ def _tell(text: str) -> None:
 
 
 def _print_our_warnings() -> None:
-    usual = warnings.showwarning
+    usual, told = warnings.showwarning, set()
 
     def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
-        if category is DudoWarning:
-            _tell(str(message))
-        else:
+        if category is not DudoWarning:
             usual(message, category, *rest, **named)
+        elif str(message) not in told:  # one command may look a file up many times
+            told.add(str(message))
+            _tell(str(message))
 
     warnings.simplefilter("always", DudoWarning)
     warnings.showwarning = show

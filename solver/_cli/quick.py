@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from dudo._bounds import format_gap
+from dudo._bounds import ROUGH_GAP, format_gap
 from dudo._cli.output import note
 
 if TYPE_CHECKING:
@@ -23,11 +23,15 @@ def solve_if_needed(round: "Round", for_match: bool = False) -> None:
         with batch_progress() as report:
             quick.quick_solve([round], for_match, report)
     gap = quick.stored_gap(round, for_match)
-    if missing or gap > usual_gap(round):
+    if not (missing or gap > min(usual_gap(round), ROUGH_GAP)):
+        return
+    text = (
+        f"The policy for {round.title} has a gap of {format_gap(gap)}, which is the most that an "
+        "opponent can gain on it."
+    )
+    if gap > 4 * FINEST_GAP:
         at_stakes = for_match and round.rules.margin_stakes
         words = f"match {round}" if at_stakes else f"solve {round} --resume"
-        tighter = store.command(f"{words} --gap {max(gap / 4, FINEST_GAP):.1g}", round)
-        note(
-            f"The policy for {round.title} has a gap of {format_gap(gap)}, which is the most that "
-            f"an opponent can gain on it. To tighten it, run {tighter}"
-        )
+        tighter = min(gap / 4, ROUGH_GAP)
+        text += f" To tighten it, run {store.command(f'{words} --gap {tighter:.1g}', round)}"
+    note(text)

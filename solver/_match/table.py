@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from dudo._bounds import format_gap
 from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, UpdateRule
-from dudo._files import holds_nothing
 from dudo._match.chain import MatchBounds, every_round, match_bounds, rounds_from, stakes_in_match
 from dudo._policy import store
 from dudo._policy.files import is_intact
@@ -102,10 +101,9 @@ class _DataFolder:
 
     def _is_usable(self, path: Path) -> bool:
         if path not in self._usable:
-            present = not holds_nothing(path)
-            self._usable[path] = present and is_intact(path)
-            if present and not self._usable[path]:
-                warn(f"Ignoring {path}, which is damaged.")
+            self._usable[path] = is_intact(path)
+            if not self._usable[path]:
+                store.warn_of_damage(path)
         return self._usable[path]
 
     def table(self, rounds: Sequence[Round]) -> Table | None:

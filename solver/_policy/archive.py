@@ -148,8 +148,9 @@ def _is_ours(file: io.BufferedReader) -> bool:
     """By its first member or by its index, since damage may have struck either end."""
     with suppress(*_DAMAGE, *_MALFORMED):
         file.seek(0)
+        # A zip that is cut off before its first name holds nothing that anyone could lose.
         start = file.read(_FIRST_NAME + len("seat0/"))
-        if start.startswith(b"PK") and start.endswith(b"seat0/"):
+        if start.startswith(b"PK") and b"seat0/".startswith(start[_FIRST_NAME:]):
             return True
         with zipfile.ZipFile(file) as archive:
             return {MANIFEST, CHECKSUM} <= set(archive.namelist())

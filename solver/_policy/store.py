@@ -11,8 +11,9 @@ import platformdirs
 
 import dudo.results
 from dudo._bounds import Bounds
-from dudo._files import as_path
+from dudo._files import as_path, holds_nothing
 from dudo._policy import stakes
+from dudo._policy.archive import DamagedError
 from dudo._policy.files import Summary, read_summary
 from dudo._policy.policy import Policy, for_round, read_policy, summarise, with_proof
 from dudo._tables import Stakes
@@ -53,25 +54,46 @@ def find(
 ) -> Path | None:
     """The shipped policy or the user's own, whichever has the smaller gap.
 
-    The user's own counts only if it is `usable`, and is meant as an equilibrium. A policy for the
-    `equivalent` round serves too.
+    The user's own counts only if it is `usable`, can be read and is meant as an equilibrium. A
+    policy for the `equivalent` round serves too.
     """
     paths: list[Path] = []
     for name in dict.fromkeys(file_name(each, for_match) for each in (round, round.equivalent)):
-        shipped, own = SHIPPED / name, data_folder() / name
-        paths += [shipped] * shipped.exists() + [own] * (usable(own) and not _exploits(own))
+        if (shipped := SHIPPED / name).exists():
+            paths.append(shipped)
+        if _may_serve(own := data_folder() / name) and usable(own):
+            paths.append(own)
     return min(paths, key=lambda path: summary_of(path, round, for_match).gap, default=None)
 
 
-def _exploits(path: Path) -> bool:
-    if mark := read_summary(path).exploited:
+def _may_serve(path: Path) -> bool:
+    if holds_nothing(path):
+        return False
+    try:
+        mark = read_summary(path).exploited
+    except DamagedError:
+        warn_of_damage(path)
+        return False
+    except DudoError as error:
+        warn(f"Ignoring a stored file: {error}.")
+        return False
+    if mark:
         warn(f"Ignoring {path}, which exploits {mark.player} and is no equilibrium: move it away.")
-    return bool(mark)
+    return not mark
 
 
-def require(round: Round, for_match: bool = False, remedy: str | None = None) -> Path:
+def warn_of_damage(path: Path) -> None:
+    warn(f"Ignoring {path}, which is damaged: delete it, or solve that round again.")
+
+
+def require(
+    round: Round,
+    for_match: bool = False,
+    remedy: str | None = None,
+    usable: Callable[[Path], bool] = os.path.exists,
+) -> Path:
     """Like `find`, but with no policy it raises, and names the command that would make one."""
-    if path := find(round, for_match):
+    if path := find(round, for_match, usable):
         return path
     words = remedy or f"{'match' if for_match else 'solve'} {round}"
     raise DudoError(f"{round.title} is not solved yet: run {command(words, round)}")
@@ -84,9 +106,23 @@ def command(words: str, round: Round) -> str:
 
 
 def stored(round: Round, for_match: bool = False) -> Policy:
-    policy = for_round(_open(require(round, for_match)), round)
+    policy = for_round(_best_that_opens(round, for_match), round)
     proof = shipped_proof(round.equivalent)
     return with_proof(policy, lzma.decompress(proof.read_bytes())) if proof.exists() else policy
+
+
+def _best_that_opens(round: Round, for_match: bool) -> Policy:
+    """`find` reads only manifests, so damage to a file's strategies shows only here."""
+    damaged: set[Path] = set()
+    while True:
+        path = require(round, for_match, usable=lambda own: own not in damaged)
+        try:
+            return _open(path)
+        except DamagedError:
+            if path.parent == SHIPPED:
+                raise
+            warn_of_damage(path)
+            damaged.add(path)
 
 
 def shipped_proof(round: Round) -> Path:

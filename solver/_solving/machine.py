@@ -1,7 +1,5 @@
-"""The cores and memory that this process may use. psutil knows only those of a container's host."""
+"""The cores and memory that this process may use, within any container's limits."""
 
-import math
-import os
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -11,20 +9,15 @@ CGROUPS, MEMBERSHIPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
 def cores() -> int:
-    host = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    limits = [host or 1]
-    for folder in _groups("cpu"):
-        version_1 = _numbers(folder / "cpu.cfs_quota_us") + _numbers(folder / "cpu.cfs_period_us")
-        match _numbers(folder / "cpu.max") or version_1:
-            case [quota, period]:
-                limits.append(math.ceil(quota / period))
-    return min(limits)
+    from loky import cpu_count  # slow to import, for the commands that load no kernels
+
+    return int(cpu_count())
 
 
 def total_memory() -> int:
-    """In bytes."""
+    """In bytes. psutil knows only that of a container's host."""
     names = "memory.max", "memory.limit_in_bytes"
-    limits = [n for folder in _groups("memory") for name in names for n in _numbers(folder / name)]
+    limits = [n for folder in _memory_groups() for name in names for n in _numbers(folder / name)]
     return min([psutil.virtual_memory().total, *limits])
 
 
@@ -32,13 +25,13 @@ def available_memory() -> int:
     return min(psutil.virtual_memory().available, total_memory())
 
 
-def _groups(controller: str) -> Iterator[Path]:
+def _memory_groups() -> Iterator[Path]:
     """This process's control groups and their ancestors, whose limits all hold."""
     for line in _text(MEMBERSHIPS).splitlines():
         _, controllers, name = line.split(":", 2)
-        if not controllers or controller in controllers.split(","):  # version 2 lists none
+        if not controllers or "memory" in controllers.split(","):  # version 2 lists none
             group = PurePosixPath(name.lstrip("/"))
-            root = CGROUPS / controller if controllers else CGROUPS
+            root = CGROUPS / "memory" if controllers else CGROUPS
             yield from (root / each for each in (group, *group.parents))
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
+from sys import float_info
 from typing import Self
 
 from dudo._solving import machine
@@ -11,6 +12,7 @@ from dudo.games._internal import DudoError, Round
 
 FINEST_GAP = 1e-7  # float32 regrets get no further
 USUAL_MEMORY = 4e9
+MOST_MEMORY = 1e18  # as good as no limit, and still a 64-bit number of bytes
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,9 @@ class StopCriteria:
     ) -> Self:
         """Check a user's limits, and fill in those left out."""
         for name, amount in ("time", seconds), ("memory", memory_gb):
-            if amount is not None and not (isinstance(amount, Real) and 0 < amount < math.inf):
+            if amount is not None and not (
+                isinstance(amount, Real) and 0 < amount <= float_info.max
+            ):
                 raise DudoError(f"the {name} must be a number above 0, not {amount!r}")
         if iterations is not None and not (isinstance(iterations, Integral) and iterations >= 1):
             raise DudoError(f"the iterations must be a whole number from 1, not {iterations!r}")
@@ -45,7 +49,7 @@ class StopCriteria:
                 f"a gap below {FINEST_GAP:g} may never be reached: limit the time or the iterations"
             )
         usual_memory = min(USUAL_MEMORY, machine.total_memory() / 2)
-        memory = float(memory_gb) * 1e9 if memory_gb else usual_memory
+        memory = min(float(memory_gb) * 1e9, MOST_MEMORY) if memory_gb else usual_memory
         return cls(float(gap), seconds and float(seconds), iterations and int(iterations), memory)
 
     def within(self, stakes: Stakes) -> Self:

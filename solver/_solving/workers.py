@@ -1,17 +1,16 @@
 """Where the jobs of a batch run: on local processes, or on a Dask cluster."""
 
 import logging
-import multiprocessing
 import os
 import signal
-import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import Any, NamedTuple
+
+import psutil
 
 from dudo._solving import machine
 from dudo.games._internal import DudoError, quoted
@@ -19,11 +18,8 @@ from dudo.games._internal import DudoError, quoted
 CONNECT_SECONDS = 10
 SILENCE_SECONDS = 60  # a scheduler that does not answer for this long is lost
 POLL_SECONDS = 0.25
-MOST_ON_WINDOWS = 61  # processes that one pool can wait for
 
 _GO_ON = "run the command again to go on"
-
-_busy = threading.Event()  # in a worker, while it runs a job
 
 
 class Workers(NamedTuple):
@@ -48,44 +44,28 @@ def explaining_failures() -> Iterator[None]:
 
 def process_count(round_bytes: float, wanted: int | None = None) -> int:
     """Unless a number is wanted, one for each core, as far as memory allows."""
-    count = wanted or max(1, min(machine.cores(), int(machine.available_memory() / round_bytes)))
-    return min(count, MOST_ON_WINDOWS) if sys.platform == "win32" else count
+    return wanted or max(1, min(machine.cores(), int(machine.available_memory() / round_bytes)))
 
 
 @contextmanager
 def processes(round_bytes: float, count: int | None = None) -> Iterator[Workers]:
-    """Only a script with a main guard may call this."""
-    size, spawn = process_count(round_bytes, count), multiprocessing.get_context("spawn")
-    dismissed, employed = spawn.Pipe(duplex=False)
-    executor = _Pool(size, spawn, _work_until, (dismissed,))
-    # Closing `employed` first ends any busy worker, so that no abandoned job is waited for.
-    with dismissed, executor, employed:
-        yield Workers(executor, lambda: size)
+    """Leaving the block kills the workers, so that no abandoned job is waited for."""
+    from loky import ProcessPoolExecutor
 
-
-class _Pool(ProcessPoolExecutor):
-    def submit(self, job: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
-        return super().submit(_run_job, partial(job, *arguments, **named))
-
-
-def _run_job(job: Callable[[], Any]) -> Any:
-    _busy.set()
+    size = process_count(round_bytes, count)
+    executor = ProcessPoolExecutor(size, initializer=_serve, initargs=(os.getpid(),))
     try:
-        return job()
+        yield Workers(executor, lambda: size)
     finally:
-        _busy.clear()
+        executor.shutdown(kill_workers=True)
 
 
-def _work_until(dismissed: Any) -> None:
-    """Leave Ctrl-C to the parent, and end once it closes the pipe, or dies."""
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end if it is killed, which loky's workers do not notice."""
 
     def watch() -> None:
-        with suppress(EOFError, OSError):
-            dismissed.recv()
-        # Ending halfway through sending a result would leave the parent reading for ever.
-        parent = multiprocessing.parent_process()
-        while parent and parent.is_alive() and not _busy.wait(POLL_SECONDS):
-            pass
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -148,7 +128,7 @@ class _ThreadCounter:
 
     def _count(self) -> int | None:
         try:
-            ask = self._client.scheduler.ncores
+            ask = self._client.scheduler.ncores_running  # a paused worker takes no jobs
             return sum(self._client.sync(ask, callback_timeout=SILENCE_SECONDS).values())
         except Exception:  # Dask has many ways to say that its scheduler is gone
             return None

@@ -35,11 +35,12 @@ def test_stakes_that_the_rules_do_not_have_are_refused(run, home, stake):
     honest = run("match", "2v2")[1]
     path = home / "perudo-d6-2v2.dudo"
     forge(store.SHIPPED / path.name, path, stakes=[[[stake] * 21] * 2] * 2, bounds=[0.9, 0.9])
-    for command in ("verify", path), ("verify", "2v2"), ("query", "--hand", 12, "--against", 2):
-        status, output, errors = run(*command)
-        assert (status, output, len(errors.splitlines())) == (2, "", 1)
-        assert str(path) in errors
-    assert run("match", "2v2") == (0, honest, f"Ignoring {path}, which is damaged.\n")
+    status, output, errors = run("verify", path)
+    assert (status, output, len(errors.splitlines())) == (2, "", 1)
+    assert str(path) in errors
+    told = f"Ignoring {path}, which is damaged: delete it, or solve that round again.\n"
+    assert run("match", "2v2") == (0, honest, told)
+    assert run("query", "--hand", 12, "--against", 2)[::2] == (0, told)
 
 
 def test_stakes_must_pay_all_or_nothing_where_the_match_ends(home, tmp_path):

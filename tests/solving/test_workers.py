@@ -1,6 +1,9 @@
 """Batches end when their workers do, and take on no more than the machine allows."""
 
+import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 import warnings
@@ -69,8 +72,23 @@ def test_active_rounds_are_saved_when_jobs_fail_or_hang(
 
 def test_leaving_a_pool_does_not_wait_for_an_abandoned_job():
     with workers.processes(1, 1) as team:
+        worker = team.executor.submit(os.getpid).result()
         job = team.executor.submit(time.sleep, 600)
-    assert isinstance(job.exception(), BrokenExecutor)
+    assert job.exception()
+    assert not psutil.pid_exists(worker)
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = (
+        "import os; from dudo._solving.workers import processes\n"
+        "with processes(1, 1) as team: print(team.executor.submit(os.getpid).result()); input()"
+    )
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-u", "-c", script], **pipes) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        parent.kill()
+        parent.wait()
+        assert parent.stdout.read() == b""  # it ends only once the worker, which shares it, has
 
 
 @pytest.fixture
@@ -118,40 +136,45 @@ def test_a_cluster_that_grows_is_filled_and_losing_it_saves_the_work(cluster, tm
     assert_saved(tmp_path, seen)
 
 
+def test_a_paused_worker_counts_for_nothing(cluster):
+    from distributed import Client, Status
+
+    cluster.scale(2)
+    with Client(cluster, set_as_default=False) as client:
+        client.wait_for_workers(2)
+        paused = next(iter(cluster.workers.values()))
+        paused.memory_manager.memory_pause_fraction = False  # or it would resume at once
+        paused.loop.add_callback(setattr, paused, "status", Status.paused)
+        while len(cluster.scheduler.running) > 1:
+            time.sleep(0.01)
+    with workers.cluster(cluster.scheduler_address) as team:
+        assert team.size() == 2
+
+
 @pytest.mark.parametrize(
-    ("memberships", "files", "cores", "gigabytes"),
+    ("memberships", "files", "gigabytes"),
     [
-        ("0::/", {"cpu.max": "max 100000", "memory.max": "max"}, 64, 256),
-        ("0::/", {"cpu.max": "250000 100000", "memory.max": 2 * 10**9}, 3, 2),
-        ("0::/a/b", {"a/b/memory.max": "max", "a/memory.max": 10**9}, 64, 1),
-        (
-            "4:memory:/docker/x\n3:cpu,cpuacct:/docker/x",
-            {
-                "memory/memory.limit_in_bytes": 6 * 10**9,
-                "cpu/cpu.cfs_quota_us": 400000,
-                "cpu/cpu.cfs_period_us": 100000,
-            },
-            4,
-            6,
-        ),
-        ("3:cpu:/", {"cpu/cpu.cfs_quota_us": -1, "cpu/cpu.cfs_period_us": 100000}, 64, 256),
+        ("0::/", {"memory.max": "max"}, 256),
+        ("0::/", {"memory.max": 2 * 10**9}, 2),
+        ("0::/a/b", {"a/b/memory.max": "max", "a/memory.max": 10**9}, 1),
+        ("4:memory:/docker/x\n3:cpu:/docker/x", {"memory/memory.limit_in_bytes": 6 * 10**9}, 6),
     ],
 )
-def test_a_containers_limits_hold(tmp_path, monkeypatch, memberships, files, cores, gigabytes):
+def test_a_containers_limits_hold(tmp_path, monkeypatch, memberships, files, gigabytes):
     for name, text in (files | {"memberships": memberships}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
     host = psutil.virtual_memory()._replace(total=256e9, available=256e9)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: host)
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr(machine, "cores", lambda: 64)
     monkeypatch.setattr(machine, "CGROUPS", tmp_path)
     monkeypatch.setattr(machine, "MEMBERSHIPS", tmp_path / "memberships")
-    assert workers.process_count(1) == cores
-    assert workers.process_count(1e9) == min(cores, gigabytes)
+    assert workers.process_count(1) == 64
+    assert workers.process_count(1e9) == min(64, gigabytes)
     assert StopCriteria.of(parse_round("1v1")).memory == min(4e9, gigabytes * 1e9 / 2)
 
 
-def test_windows_gets_61_workers_at_most(monkeypatch):
-    monkeypatch.setattr(machine, "cores", lambda: 128)
-    monkeypatch.setattr("sys.platform", "win32")
-    assert [workers.process_count(1, wanted) for wanted in (None, 100, 8)] == [61, 61, 8]
+def test_no_more_cores_are_counted_than_are_allowed(monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 64)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {5}, raising=False)
+    assert machine.cores() == 1
