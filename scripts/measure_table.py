@@ -18,7 +18,7 @@ from dudo._agents.agent import Agent, StoredAgent
 from dudo._agents.names import AVERAGE_RULE, PEOPLE, built_in
 from dudo._multiplayer.players import EstimatedAgent, Name, played_round
 from dudo._play.player import match_policy
-from dudo._play.table_player import table_chances
+from dudo._play.seat import chances_for
 from dudo._policy.policy import profile_of
 from dudo._rulecheck.at_tables import BOT
 from dudo.games._internal import (
@@ -92,7 +92,7 @@ def _move(name: str, record: State, rng: random.Random) -> Move:
         )
         (action,) = rng.choices(list(actions), list(actions.values()))
         return duel.moves[action]
-    chances = table_chances(_name(name), bidding, hand)
+    chances = chances_for(bidding, hand, _name(name))
     return rng.choices(list(chances), list(chances.values()))[0]
 
 

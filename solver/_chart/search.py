@@ -5,6 +5,7 @@ equilibrium, averaged over its seats.
 """
 
 import math
+from collections.abc import Callable
 from statistics import fmean
 
 import numpy as np
@@ -29,16 +30,24 @@ _TRACE = 1e-3  # of every move in a sweep's gradient, which has no slope for a m
 _FAINTEST = -6.0  # the lowest logit, so that a move can still come back
 
 
-def find_card(policy: Policy, steps: int = STEPS) -> Card:
-    searches = (_Search(policy, seats) for seats in sides_of(profile_of(policy).round))
-    return tuple(search.polish(search.ascend(steps)) for search in searches)
+def find_card(
+    policy: Policy, steps: int = STEPS, report: Callable[[float], object] = lambda share: None
+) -> Card:
+    """`report` is often told the share of the work that is done. An exception from it ends it."""
+    sides, card = sides_of(profile_of(policy).round), list[Side]()
+    for seats in sides:
+        search = _Search(policy, seats, lambda share: report((len(card) + share) / len(sides)))
+        card.append(search.polish(search.ascend(steps)))
+    return tuple(card)
 
 
 class _Search:
     """The search for one side of the card."""
 
-    def __init__(self, policy: Policy, seats: tuple[int, ...]) -> None:
-        round = profile_of(policy).round
+    def __init__(
+        self, policy: Policy, seats: tuple[int, ...], report: Callable[[float], object]
+    ) -> None:
+        round, self._report = profile_of(policy).round, report
         self._policy, self._round, self._seats = policy, round, seats
         self._stored = [StoredPlayer(strategy) for strategy in profile_of(policy).strategies]
         self._layout = layout = layout_of(round, seats[0])
@@ -65,6 +74,7 @@ class _Search:
         logits, scale = np.zeros(allowed.shape), np.zeros(len(self._choices))
         total = steps * len(self._seats)
         for step in range(total):
+            self._report(step / total / 2)
             if step >= _FREE * total:  # one move at a time goes, so that the others can adapt
                 most = 2 + int(4 * max(0, _PAIRED - step / total) / (_PAIRED - _FREE))
                 ranks = np.argsort(np.argsort(-np.where(allowed, logits, -np.inf), 0, "stable"), 0)
@@ -115,11 +125,11 @@ class _Search:
         while (score := self._score(side)) == -math.inf and rolls:
             place = rolls.pop()
             side = side.with_cell(place, self._rounded(side.mix()[:, place], pure=True))
-        for _ in range(SWEEPS):
-            side, score = self._sweep(side, score)
+        for sweep in range(SWEEPS):
+            side, score = self._sweep(side, score, sweep)
         return side
 
-    def _sweep(self, side: Side, score: float) -> tuple[Side, float]:
+    def _sweep(self, side: Side, score: float, sweep: int) -> tuple[Side, float]:
         """An estimate picks a change for each cell, which the exact score must confirm."""
         mix = _normalised(side.mix() + _TRACE * self._allowed)
         chances = chances_of(self._layout, mix).astype(np.float32)
@@ -136,6 +146,7 @@ class _Search:
 
         estimate = estimated(side)
         for place, slopes in enumerate((equilibrium + response).T):
+            self._report((1 + (sweep + place / len(side.cells)) / SWEEPS) / 2)
             trials = [
                 side.with_cell(place, each) for each in self._alternatives(side, place, slopes)
             ]

@@ -1,20 +1,13 @@
 """`dudo play` and `dudo serve`."""
 
+import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from dudo._cli.advice import print_advice
-from dudo._cli.grades import print_grades, print_summary
-from dudo._cli.options import PATH, game_options, round_from, variant
+from dudo._cli.options import PATH, game_options, variant
 from dudo._cli.output import note
 from dudo._cli.players import choose_player, print_fit
-from dudo._cli.prompt import ask_for_move
-from dudo._cli.table_play import play_at_table, starting_dice
-
-if TYPE_CHECKING:
-    from dudo._play.duel import Duel
 
 
 @click.command()
@@ -53,46 +46,48 @@ def play(
     START gives the dice that the players begin with, the opener's first. The default is 5v5.
     Three or more numbers, as in 5v5v4, make a table. There the bot's play is only an estimate.
     """
-    from dudo._cli.progress import announce_compiling
-    from dudo._play.duel import PERSON, SOLVER, Duel
-    from dudo._play.match_review import ReviewedRound, review_round
+    from dudo._cli.terminal import play_match
+    from dudo._match.chain import rounds_from
     from dudo._play.record_file import RecordFile
+    from dudo._play.session import Computer, Session
+    from dudo._policy import store
+    from dudo.games._internal import Round, Table, parse_rules
 
-    dice = starting_dice(" ".join(start), players)
+    dice = _starting_dice(" ".join(start), players)
     if len(dice) > 2 and save:
         raise click.UsageError("a record holds two players, so --save cannot be used at a table")
     name = None if opponent is None else _name_of(opponent, rules, sides)
-    if len(dice) > 2:
-        play_at_table(dice, solver_opens, name, seed, rules, sides)
-        return
-    first = round_from(f"{dice[0]}v{dice[1]}", rules, sides)
-    duel = Duel(first, SOLVER if solver_opens else PERSON, seed, name, solved_in_time=True)
+    rule_set, faces = variant(rules, sides)
+    first = Round(parse_rules(rule_set), dice, faces)
+    if first.seats == 2:
+        for round in rounds_from(first):
+            store.find(round, for_match=True)  # refuses a wrong file now, and not in mid-match
+    # The person is player 0, and moves second if the solver opens.
+    table = Table.starting(first, first.seats - 1 if solver_opens else 0)
     file = RecordFile(save) if save else None
-    announce_compiling()
     if name:
         click.echo(f"You are playing {name}. Hints and grades assume a perfect opponent.")
-    click.echo("Type a bid such as 3x4, or dudo, hint or quit.")
-    reviewed: list[ReviewedRound] = []
     try:
-        while _play_round(duel):
-            if file:
-                file.save(duel.rounds)
-            reviewed.append(review_round(len(reviewed) + 1, duel.rounds[-1]))
-            print_grades(reviewed[-1].grades)
-            if duel.winner is not None:
-                break
-            duel.next_round()
+        play_match(Session(table, Computer(seed, name)), file)
     finally:
         if file:
-            file.save(duel.rounds)
             note(f"Saved to {save}")
-    if duel.winner is None:
-        click.echo("You left the match.")
-        reviewed.append(review_round(len(reviewed) + 1, duel.rounds[-1]))
-    else:
-        winner = "You win" if duel.winner == PERSON else f"The {duel.other} wins"
-        click.echo(f"\n{winner} the match.")
-    print_summary(reviewed)
+
+
+def _starting_dice(start: str, players: int | None) -> tuple[int, ...]:
+    """Each player's, from the opener on."""
+    from dudo.games._internal import MAX_DICE, checked_players, parse_dice_counts
+
+    if re.fullmatch("[0-9]", start):
+        raise click.UsageError(
+            f"{start!r} is no matchup: write the dice as in 2v1, or the players as in --players 4"
+        )
+    seats = 2 if players is None else checked_players(players)
+    dice = parse_dice_counts(start) if start else (MAX_DICE,) * seats
+    if players not in (None, len(dice)):
+        example = "v".join([str(MAX_DICE)] * seats)
+        raise click.UsageError(f"give the dice of all {players} players, as in {example}, or none")
+    return dice
 
 
 def _name_of(opponent: str, rules: str | None, sides: int | None) -> str:
@@ -106,28 +101,6 @@ def _name_of(opponent: str, rules: str | None, sides: int | None) -> str:
         )
     print_fit(chosen)
     return chosen.name
-
-
-def _play_round(duel: "Duel") -> bool:
-    """Returns whether the round was played out."""
-    from dudo._cli.quick import solve_if_needed
-    from dudo._play.duel import PERSON, SOLVER
-    from dudo.games._internal import count_dice, format_hand
-
-    round = duel.record.round
-    solve_if_needed(round, for_match=True)
-    own, theirs, other = format_hand(duel.hand(PERSON)), duel.hand(SOLVER), duel.other
-    click.echo(f"\nYou hold {own}. The {other} has {count_dice(len(theirs))}.")
-    if round.rules_in_force != round.rules:
-        click.echo("A player is down to one die, so nothing is wild.")
-    while not duel.record.over:
-        if duel.record.mover == SOLVER:
-            duel.reply()
-            click.echo(f"{other.capitalize()}: {duel.moves[-1][1]}")
-        elif not ask_for_move("You: ", duel.play, lambda: print_advice(duel.hint())):
-            return False
-    click.echo(f"You had {own}, and the {other} {format_hand(theirs)}. {duel.outcome}")
-    return True
 
 
 @click.command()

@@ -1,6 +1,7 @@
-"""Playing against the solver, and grading a round.
+"""Playing a match, and grading it.
 
-`player` chooses the solver's moves, for `bot` in OpenSpiel and for `duel` against a person.
-`review` grades a player's moves in a round, and `match_review` over whole matches, which
-`record_file` saves.
+`session` is a live match, which the terminal and the browser both drive. It asks `seat` for the
+computer's moves and for advice, and `endings` how a round at a real table may have ended.
+`player` is the solver as a player, and `bot` the same for OpenSpiel. `review` grades a player's
+moves in a round, and `match_review` over whole matches, which `record_file` saves.
 """

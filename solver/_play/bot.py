@@ -11,7 +11,7 @@ from dudo._agents.adapters import AnyAgent, agent_for
 from dudo._agents.agent import Agent
 from dudo._agents.names import built_in, proper_name
 from dudo._play.player import SolverAgent, match_policy
-from dudo._play.table_player import table_policy
+from dudo._play.seat import table_policy
 from dudo._policy import store
 from dudo._policy.openspiel import action_of, check_fit, decision_in, game_in, round_of, view_of
 from dudo._policy.policy import Policy, profile_of

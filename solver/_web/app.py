@@ -1,7 +1,6 @@
-"""The routes."""
+"""The routes. Each takes its fields in the query, and any longer text as the body of a POST."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +13,18 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from dudo._web import real_table, trainer
+from dudo._web import chart, match, trainer
 from dudo._web.bid_odds import bid_odds
-from dudo._web.chart import chart
 from dudo._web.explore import explore
-from dudo._web.fields import FieldError, Fields
+from dudo._web.fields import Fields, refusal_of
 from dudo._web.game import game
-from dudo._web.guards import ResolveLimit, SameOriginGuard, read_object, refusal
-from dudo._web.jobs import Jobs, UnfinishedError
-from dudo._web.matches import Matches
-from dudo._web.solving import UnsolvedError, solve
+from dudo._web.guards import ResolveLimit, SameOriginGuard, read_body
+from dudo._web.jobs import Job, streamed
+from dudo._web.solving import solve
 from dudo._web.views import View
 from dudo.games._internal import DudoError, Rules
 
-PAGES = "/", "/play", "/train", "/explore", "/table", "/odds", "/chart", "/learn"
+PAGES = "/", "/play", "/train", "/table", "/review", "/explore", "/odds", "/chart", "/learn"
 STATIC = Path(__file__).parent / "static"
 
 # Starlette would ask `mimetypes`, which on Windows reads a registry that may call a script text.
@@ -49,14 +46,13 @@ class _Assets(StaticFiles):
 
 def create_app(rules: Rules, sides: int, hosts: Iterable[str] = ()) -> Starlette:
     """The application. It plays by `rules` unless a page picks others."""
-    matches, limited, jobs = Matches(), ResolveLimit(), Jobs()
+    limited = ResolveLimit()
 
-    def api(method: str, path: str, view: Callable[[Fields], View | Response]) -> Route:
+    def api(method: str, path: str, view: Callable[[Fields], View | Job]) -> Route:
         async def answer(request: Request) -> Response:
-            given = await read_object(request) if method == "POST" else request.query_params
-            fields = Fields({**given, **request.path_params}, rules, sides)
+            fields = Fields(request.query_params, await read_body(request), rules, sides)
             found = await run_in_threadpool(view, fields)
-            return found if isinstance(found, Response) else JSONResponse(found)
+            return JSONResponse(found) if isinstance(found, dict) else streamed(found)
 
         return Route(f"/api/{path}", answer, methods=[method])
 
@@ -66,26 +62,21 @@ def create_app(rules: Rules, sides: int, hosts: Iterable[str] = ()) -> Starlette
         api("GET", "game", game),
         api("GET", "explore", limited(explore)),
         api("GET", "odds", bid_odds),
-        api("GET", "table", real_table.position),
-        api("GET", "table/advice", limited(real_table.advice)),
-        api("GET", "trainer/question", trainer.question),
+        api("GET", "trainer/question", limited(trainer.question)),
         api("GET", "trainer/answer", limited(trainer.answer)),
-        api("POST", "solve", partial(solve, jobs)),
-        api("POST", "chart", partial(chart, jobs)),
-        api("POST", "matches", matches.start),
-        api("GET", "matches/{id}", matches.show),
-        api("GET", "matches/{id}/hint", limited(matches.hint)),
-        api("GET", "matches/{id}/review", limited(matches.review)),
-        api("GET", "matches/{id}/summary", limited(matches.summary)),
-        api("GET", "matches/{id}/record", matches.record),
-        api("POST", "matches/{id}/move", matches.move),
-        api("POST", "matches/{id}/reply", limited(matches.reply)),
-        api("POST", "matches/{id}/next", matches.next_round),
+        api("GET", "chart", chart.full_card),
+        api("POST", "chart/search", chart.search),
+        api("POST", "solve", solve),
+        api("POST", "match", match.show),
+        api("POST", "match/reply", limited(match.reply)),
+        api("POST", "match/advice", limited(match.advice)),
+        api("POST", "match/grades", match.grades),
+        api("POST", "match/review", match.review),
     ]
     return Starlette(
         routes=routes,
         middleware=[Middleware(SameOriginGuard, hosts=hosts)],
-        exception_handlers=dict.fromkeys([DudoError, HTTPException, UnfinishedError], _explain),
+        exception_handlers=dict.fromkeys([DudoError, HTTPException], _explain),
     )
 
 
@@ -94,15 +85,8 @@ async def _page(request: Request, status: int = 200) -> Response:
 
 
 async def _explain(request: Request, error: Exception) -> Response:
-    match error:
-        case UnfinishedError():
-            return JSONResponse({"progress": str(error)}, 202)
-        case UnsolvedError():
-            return refusal(400, str(error), unsolved=error.fields)
-        case FieldError():
-            return refusal(400, str(error), field=error.field)
-        case HTTPException(status_code=404) if not request.url.path.startswith(("/api", "/static")):
-            return await _page(request, 404)  # which says so, and links to the pages that exist
-        case HTTPException():
-            return refusal(error.status_code, error.detail)
-    return refusal(400, str(error))
+    if not isinstance(error, HTTPException):
+        return JSONResponse(refusal_of(error), 400)
+    if error.status_code == 404 and not request.url.path.startswith(("/api", "/static")):
+        return await _page(request, 404)  # which says so, and links to the pages that exist
+    return JSONResponse({"error": error.detail}, error.status_code, error.headers)

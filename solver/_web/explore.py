@@ -7,10 +7,11 @@ import numpy as np
 from dudo._advice.advise import advise_at
 from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver
+from dudo._play.words import showdown
 from dudo._tables import Doubles
 from dudo._web.fields import Fields
-from dudo._web.solving import gap_view, policy_for
-from dudo._web.views import View, action_view, advice_view, ladder_view, verdict_on
+from dudo._web.solving import policy_for
+from dudo._web.views import View, advice_view, move_view, moves_view
 from dudo.games._internal import DUDO, Hand, Round, hand_numbers, parse_actions, parse_seat_hand
 
 VISIBLE = 0.005  # a smaller probability is not drawn in the overview
@@ -28,14 +29,14 @@ def explore(fields: Fields, resolver: Resolver) -> View:
         if f"hand{seat}" in fields
     }
     position = Position(policy_for(round), bids)
-    view = gap_view(round) | {
+    view: View = {
         "dice": round.dice,
         "wild": round.wild_face,
         "bounds": position.policy.bounds,
         "seat": position.seat,
         "own_seat": own,
-        "bids": [action_view(round, action) for action in actions],
-        "ladder": ladder_view(round.ladder),
+        "bids": moves_view(round.moves[action] for action in actions),
+        "ladder": moves_view(round.ladder),
     }
     if DUDO in actions:
         return view | {"ending": _ending(position, hands, resolver)}
@@ -58,7 +59,7 @@ def _turn(position: Position, dice: Hand | None, resolver: Resolver) -> View:
     exact = covered[hand] and advice.source == "certified"
     belief = position.belief() if exact else resolver(position).belief
     counts = np.arange(round.dice[1 - seat] + 1)
-    return advice_view(round.ladder, advice) | {
+    return advice_view(round, advice) | {
         "hand": round.hands(seat)[hand],
         "example": dice is None,
         "overview_source": "certified" if covered.any() else "resolved",
@@ -66,7 +67,7 @@ def _turn(position: Position, dice: Hand | None, resolver: Resolver) -> View:
             {
                 "dice": each,
                 "plays": [
-                    action_view(round, action) | {"probability": chances[number]}
+                    move_view(round.moves[action]) | {"probability": chances[number]}
                     for action, chances in sorted(choices.items())
                     if chances[number] >= VISIBLE and (covered[number] or not covered.any())
                 ],
@@ -89,9 +90,7 @@ def _ending(position: Position, hands: dict[int, Hand], resolver: Resolver) -> V
     round, caller = position.round, position.seat
     ending: View = {"known": sorted(hands), "estimated": False}
     if len(hands) == 2:
-        ending["count"] = verdict_on(
-            round.bid(position.last_bid), hands[0] + hands[1], round.wild_face
-        )
+        ending["count"] = showdown(round, hands[0] + hands[1], round.bid(position.last_bid))
     if list(hands) == [caller]:  # the very figure that the advice showed for the challenge
         advice = advise_at(position, _number(round, hands[caller]), resolver)
         wins = next(option.win for option in advice.actions if option.action == "dudo")

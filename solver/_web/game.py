@@ -1,96 +1,89 @@
-"""The rules in force, in words for someone who has never played."""
+"""What every page is told first: the rules in force, and the choice of others."""
 
-from dudo._agents.names import NAMES
 from dudo._web.fields import Fields
+from dudo._web.guards import MOST_BODY_BYTES
+from dudo._web.lesson import lesson
+from dudo._web.trainer import KINDS
 from dudo._web.views import View
 from dudo.games._internal import (
     MAX_DICE,
     MAX_PLAYERS,
     OPTIONS,
     RULES,
-    Bid,
+    DudoError,
     Rules,
-    count_in_words,
-    face_name,
-    ladder_of,
+    parse_rules,
 )
+
+RULE_SETS = {
+    "perudo": "Perudo: wild ones",
+    "no-ace-bids": "Wild ones, never bid",
+    "no-wilds": "Nothing wild",
+    "openspiel": "Wild highest face",
+    "bluff": "Bluff: lose the difference",
+}
+LABELS = {
+    "open-ones": "The opener may bid on the wild face",
+    "ones-lowest": "The wild face is bid like any other, and ranks lowest",
+    "ones-before-double": "Two wilds rank just below four of any face",
+    "face-first": "A higher face is a raise at any quantity",
+    "last-die-no-wilds": "With two players, nothing is wild once either has one die",
+    "no-calza": "No calza",
+    "no-palifico": "No palifico round",
+    "calza-in-turn": "Only the next player may call calza",
+    "calza": "With calza",
+    "palifico": "With a palifico round",
+    "palifico-change-face": "In a palifico round, a player with one die may change the face",
+}
+OPPONENTS = {
+    "average-rule": "Average rule: bids the odds",
+    "casual": "Casual: bluffs a little",
+    "honest": "Honest: bids what it holds",
+    "bluffer": "Bluffer: bluffs half the time",
+    "calls-early": "Calls early: quick to doubt",
+    "never-calls": "Never calls: always raises",
+}
 
 
 def game(fields: Fields) -> View:
-    rules, sides = fields.rules, fields.sides
+    rules, chosen = fields.rules, fields.text("rules", "").split("+")
+    # The boxes stay as they were ticked, though the rules' own name may be spelt otherwise.
+    if chosen[0] not in RULES or not set(chosen[1:]) <= set(OPTIONS):
+        chosen = rules.name.split("+")
     return {
         "rules": rules.name,
-        "sides": sides,
-        "wild": rules.wild_face(sides),
+        "chosen": chosen,
+        "sides": fields.sides,
         "dice": MAX_DICE,
         "players": MAX_PLAYERS,
         "palifico": rules.palifico,
-        "rule_sets": list(RULES),
-        "options": list(OPTIONS),
-        "opponents": NAMES,
-        "lesson": _lesson(rules, sides),
+        "rule_sets": RULE_SETS,
+        "options": [view for option in OPTIONS if (view := _option(option, chosen))],
+        "opponents": OPPONENTS,
+        "kinds": {kind: words._asdict() for kind, words in KINDS.items()},
+        "lesson": lesson(rules, fields.sides),
+        "most_bytes": MOST_BODY_BYTES,
     }
 
 
-def _lesson(rules: Rules, sides: int) -> dict[str, str]:
-    """Paragraphs by their headings."""
-    wild = rules.wild_face(sides)
-    example = Bid(3, max(face for face in range(1, min(sides, 4) + 1) if face != wild))
-    lesson = {
-        "The aim": "Everyone rolls their dice in secret. Each round costs someone dice, and the "
-        "last player who has any wins the match.",
-        "A bid": f"{example} claims that there are at least {count_in_words(*example)} on the "
-        "whole table, counting every player's dice and not only your own. You may bluff.",
-        "Wild dice": _wilds(rules, sides, example.face),
-        "Your turn": "Raise the last bid, or call Dudo! A raise is "
-        + (
-            "any quantity of a higher face, or more of the same face."
-            if rules.face_first
-            else "a larger quantity of any face, or the same quantity of a higher face."
-        ),
-        "Dudo!": "It means “I doubt it”. All dice are shown and counted. If the bid was true the "
-        "caller loses, and otherwise the bidder. The loser gives up "
-        + ("as many dice as the bid was off, and at least one" if rules.margin_stakes else "a die")
-        + f", and the {'winner' if rules.winner_opens else 'loser'} opens the next round.",
-    }
-    if wild:
-        lesson[f"Bids on {face_name(wild)}"] = _wild_bids(rules, sides, wild)
-    if rules.calza:
-        caller = "the next player" if rules.calza_in_turn else "anyone but the bidder"
-        lesson["Calza"] = (
-            f"With three or more players, {caller} may claim that the last bid is exactly right. "
-            "If it is, the caller regains a die, up to five. If not, the caller loses one."
-        )
-    if rules.palifico:
-        lesson["Palifico"] = (
-            "With three or more players, a player who drops to one die for the first time opens a "
-            "special round. Nothing is wild, only the quantity may rise, and there is no calza."
-        )
-    return lesson
+def _composed(words: list[str]) -> Rules | None:
+    try:
+        return parse_rules("+".join(words))
+    except DudoError:
+        return None
 
 
-def _wilds(rules: Rules, sides: int, face: int) -> str:
-    if not (wild := rules.wild_face(sides)):
-        return "Nothing is wild: a die counts only as the face that it shows."
-    return (
-        f"{face_name(wild).capitalize()} are wild: they count as any face. So "
-        f"{count_in_words(1, face)} and {count_in_words(2, wild)} make {count_in_words(3, face)}."
-    ) + " With two players, nothing is wild once either has one die." * rules.last_die_no_wilds
-
-
-def _wild_bids(rules: Rules, sides: int, wild: int) -> str:
-    wilds = face_name(wild)
-    if not rules.may_bid(wild, sides):
-        return f"Nobody may bid on {wilds}."
-    ladder = ladder_of(rules, 2 * MAX_DICE, sides)
-    three = max(bid for bid in ladder if bid.quantity == 3 and bid.face != wild)
-    two_wilds = ladder.index(Bid(2, wild))
-    words = f"In a bid on {wilds} only {wilds} count, so they come up half as often as other faces."
-    if two_wilds > ladder.index(three) and not rules.face_first:
-        words += (
-            f" That is why {count_in_words(2, wild)} beat {count_in_words(*three)}. "
-            f"The next bid up from there is {count_in_words(*ladder[two_wilds + 1])}."
-        )
-    else:
-        words += f" They rank as the {'lowest' if ladder[0].face == wild else 'highest'} face."
-    return words + f" A round may not open on {wilds}." * (not rules.may_open(wild, sides))
+def _option(option: str, chosen: list[str]) -> View | None:
+    """Its box, with the reason if it is `barred`. It has none if it means nothing in this game."""
+    box = {"name": option, "label": LABELS[option]}
+    toggled = [word for word in chosen if word != option] if option in chosen else [*chosen, option]
+    rules = _composed(toggled)
+    if rules and (option in chosen or rules != _composed(chosen)):
+        return box
+    if option not in chosen and _composed([chosen[0], option]) in (None, RULES[chosen[0]]):
+        return None
+    if rules:
+        return box | {"barred": "With the other boxes, it would change nothing."}
+    rivals = (word for word in chosen[1:] if _composed([w for w in toggled if w != word]))
+    rival = next(rivals, None)
+    return box | {"barred": f"Untick “{LABELS[rival]}” first." if rival else "Untick others first."}

@@ -1,24 +1,23 @@
 """What the server refuses, and how much it takes on."""
 
-import json
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
 from urllib.parse import urlsplit
 
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dudo._advice.resolve import NotResolvedError, Resolver, recall, resolve
 from dudo._web.fields import Fields
 from dudo._web.views import View
-from dudo.games._internal import DudoError, quoted
+from dudo.games._internal import quoted
 
-MOST_BYTES = 4096  # of a body, and of a query
+MOST_QUERY_BYTES = 4096
+MOST_BODY_BYTES = 1_000_000
 MOST_RESOLVES = 2
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -30,32 +29,33 @@ _HEADERS = {
 }
 
 
-def refusal(status: int, cause: str, **details: object) -> Response:
-    headers = {"Retry-After": "1"} if status == 503 else None
-    return JSONResponse({"error": cause, **details}, status, headers)
-
-
-class SameOriginGuard(BaseHTTPMiddleware):
+class SameOriginGuard:
     """Checks Host and Origin, so that other sites cannot use the server through a browser."""
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str]) -> None:
-        super().__init__(app)
-        self._hosts = {host.lower() for host in (*LOOPBACK, *hosts)}
+        self._app, self._hosts = app, {host.lower() for host in (*LOOPBACK, *hosts)}
 
-    async def dispatch(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
-        response = self._objection(request) or await call_next(request)
-        response.headers.update(_HEADERS)
-        return response
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
 
-    def _objection(self, request: Request) -> Response | None:
-        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        objection = self._objection(scope) if scope["type"] == "http" else None
+        await (objection or self._app)(scope, receive, send_with_headers)
+
+    def _objection(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
+        host, origin = headers.get("host", ""), headers.get("origin")
         if _name_in(host) not in self._hosts:
-            return refusal(400, f"the host {quoted(host)} is foreign: see --allow-host")
-        if origin and origin.partition("://")[2] != host:
-            return refusal(400, f"requests from {quoted(origin)} are refused")
-        if len(request.scope["query_string"]) > MOST_BYTES:
-            return refusal(414, f"the query is over {MOST_BYTES} bytes")
-        return None
+            status, cause = 400, f"the host {quoted(host)} is foreign: see --allow-host"
+        elif origin and origin.partition("://")[2] != host:
+            status, cause = 400, f"requests from {quoted(origin)} are refused"
+        elif len(scope["query_string"]) > MOST_QUERY_BYTES:
+            status, cause = 414, f"the query is over {MOST_QUERY_BYTES} bytes"
+        else:
+            return None
+        return JSONResponse({"error": cause}, status)
 
 
 def _name_in(host: str) -> str | None:
@@ -65,19 +65,16 @@ def _name_in(host: str) -> str | None:
         return None
 
 
-async def read_object(request: Request) -> dict[str, Any]:
-    body = b""
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MOST_BYTES:
-            raise HTTPException(413, f"the request is over {MOST_BYTES} bytes")
+async def read_body(request: Request) -> bytes:
+    body = bytearray()
     try:
-        fields = json.loads(body or b"{}")
-    except (ValueError, RecursionError) as error:
-        raise DudoError("the request is not JSON") from error
-    if not isinstance(fields, dict):
-        raise DudoError("the request must be a JSON object")
-    return fields
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MOST_BODY_BYTES:
+                raise HTTPException(413, f"that is over the limit of {MOST_BODY_BYTES:,} bytes")
+    except ClientDisconnect:
+        raise HTTPException(400, "the request was cut short") from None
+    return bytes(body)
 
 
 class ResolveLimit:
@@ -96,7 +93,7 @@ class ResolveLimit:
             with suppress(NotResolvedError):
                 return view(fields, recall)
             if not self._free.acquire(blocking=False):
-                raise HTTPException(503, _BUSY)
+                raise HTTPException(503, _BUSY, {"Retry-After": "1"})
             try:
                 return view(fields, resolve)
             finally:

@@ -1,59 +1,77 @@
-"""Work that takes too long for one request. The page asks again until it is done."""
+"""Long work. It sends its progress as it goes, and ends when its page hangs up."""
 
+import asyncio
+import json
 import threading
-from collections.abc import Callable, Hashable
-from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
 
-T = TypeVar("T")
-Report = Callable[[str], None]
+from starlette.responses import Response, StreamingResponse
 
-PATIENCE = 0.5  # seconds that a request waits for its job
-MOST_KEPT = 50
+from dudo._web.fields import refusal_of
+from dudo._web.views import View
+from dudo.games._internal import DudoError
+
+Report = Callable[[str, float | None], None]
+"""Takes words on the progress, and the share that is done. It raises once nobody is waiting."""
+
+Job = Callable[[Report], View]
+
+MOST_JOBS = 4
+PULSE = 0.25  # seconds between two lines of progress
+
+_free = threading.Semaphore(MOST_JOBS)
 
 
-class UnfinishedError(Exception):
-    """The job is under way. The message says how far it has got."""
+class AbandonedError(Exception):
+    """Nobody is waiting for the job any more."""
 
 
-class Jobs:
-    """Runs one job at a time, and keeps the latest results."""
+def streamed(job: Job) -> Response:
+    """Lines of JSON: `progress` and `share` while the job runs, and then its answer or `error`."""
+    return StreamingResponse(_lines(job), media_type="application/x-ndjson")
 
-    def __init__(self) -> None:
-        self._jobs: dict[Hashable, Future[Any]] = {}
-        self._progress = ""
-        self._lock = threading.Lock()
 
-    def result(self, key: Hashable, work: Callable[[Report], T]) -> T:
-        """Start the job if need be. Raises `UnfinishedError` until its result is there."""
-        with self._lock:
-            running = next((job for job in self._jobs.values() if not job.done()), None)
-            if key not in self._jobs and not running:
-                self._start(key, work)
-            job = self._jobs.get(key)
-        wait(filter(None, [job or running]), PATIENCE)
-        if job is None or not job.done():
-            raise UnfinishedError(self._progress if job else f"Waiting for: {self._progress}")
-        if job.exception():
-            with self._lock:
-                self._jobs.pop(key, None)  # so that it can be tried again
-        found: T = job.result()
-        return found
+async def _lines(job: Job) -> AsyncIterator[str]:
+    answer, abandoned = Future[View](), threading.Event()
+    latest: View = {"progress": "Starting…"}
 
-    def _start(self, key: Hashable, work: Callable[[Report], Any]) -> None:
-        if len(self._jobs) >= MOST_KEPT:
-            del self._jobs[next(iter(self._jobs))]
-        job = self._jobs[key] = Future()
-        self._progress = "Starting…"
+    def report(words: str, share: float | None) -> None:
+        nonlocal latest
+        if abandoned.is_set():
+            raise AbandonedError
+        latest = {"progress": words, "share": share}
 
-        def report(progress: str) -> None:
-            self._progress = progress
+    def run() -> None:
+        try:
+            with taking_a_turn(_free, report):
+                answer.set_result(job(report))
+        except DudoError as error:
+            answer.set_result(refusal_of(error))
+        except AbandonedError:
+            answer.set_result({})
+        except Exception as error:
+            answer.set_exception(error)
 
-        def run() -> None:
-            try:
-                job.set_result(work(report))
-            except Exception as error:
-                job.set_exception(error)
+    answer.set_running_or_notify_cancel()
+    done = asyncio.wrap_future(answer)
+    # An executor's threads are joined at exit, which would hold up Ctrl-C.
+    threading.Thread(target=run, name="dudo job", daemon=True).start()
+    try:
+        while not done.done():
+            yield f"{json.dumps(latest)}\n"
+            await asyncio.wait([done], timeout=PULSE)
+        yield f"{json.dumps(done.result())}\n"
+    finally:
+        abandoned.set()
 
-        # An executor's threads are joined at exit, which would hold up Ctrl-C for minutes.
-        threading.Thread(target=run, daemon=True).start()
+
+@contextmanager
+def taking_a_turn(turns: threading.Semaphore, report: Report) -> Iterator[None]:
+    while not turns.acquire(timeout=PULSE):
+        report("Waiting for other work to finish…", None)
+    try:
+        yield
+    finally:
+        turns.release()

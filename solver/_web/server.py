@@ -21,6 +21,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run(listener: socket.socket, rules: Rules, sides: int, hosts: list[str]) -> None:
     app = create_app(rules, sides, hosts)
-    config = uvicorn.Config(app, log_level="warning", limit_concurrency=MOST_CONNECTIONS)
+    config = uvicorn.Config(
+        app, log_level="warning", limit_concurrency=MOST_CONNECTIONS, timeout_graceful_shutdown=1
+    )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

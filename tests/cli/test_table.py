@@ -5,9 +5,6 @@ import re
 import pytest
 
 import dudo
-from dudo._advice.advise import Advice
-from dudo._play.table import LiveTable
-from dudo.games._internal import RULES, Table
 
 QUERY = "query", "--hand", "1,3,4,4,6", "--effort", 0.05
 
@@ -75,28 +72,6 @@ def test_play_at_a_table(run, monkeypatch):
 def test_play_reads_the_dice_of_a_table_as_query_does(run, monkeypatch, start):
     monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
     assert "(You: 2, Bot 1: 1, Bot 2: 3)" in run("play", *start.split())[1]
-
-
-def test_a_live_table_runs_to_a_place_and_its_hints_say_what_they_are():
-    places, kinds = set(), set()
-    for seed in range(6):
-        table = LiveTable(Table(RULES["perudo"], (1, 1, 1)), [None, "Never calls"], seed)
-        while not table.place:
-            if table.record.over:
-                assert table.outcome.startswith(f"The count is {table.record.count}, so ")
-                table.next_round()
-            elif not table.reply():
-                hint = table.hint()
-                assert isinstance(hint, Advice) == (len(table.record.table.players) == 2)
-                kinds.add(type(hint))
-                table.play(hint.actions[0].action)
-        places.add(table.place)
-        for late in (table.next_round, table.hint):
-            with pytest.raises(dudo.DudoError, match="is over"):
-                late()
-    assert len(kinds) == 2
-    assert len(places) > 1
-    assert places <= {1, 2, 3}
 
 
 def test_odds_with_a_hand_lists_the_sensible_bids(run):

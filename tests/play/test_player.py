@@ -7,11 +7,9 @@ import pytest
 import dudo
 from dudo._advice import resolve
 from dudo._advice.position import Position
-from dudo._agents.names import built_in
-from dudo._play.duel import PERSON, SOLVER, Duel
 from dudo._play.player import SolverAgent
 from dudo._policy.policy import profile_of
-from dudo.games._internal import parse_bids, parse_round
+from dudo.games._internal import parse_bids
 from support.players import play, random_player
 
 
@@ -36,46 +34,6 @@ def test_the_player_keeps_the_guarantee_and_never_challenges_a_bid_in_hand(itera
     lower, upper = dudo.best_response(player, "2v1", sides=4).bounds
     assert policy.bounds[0] <= lower
     assert upper <= policy.bounds[1]
-
-
-def test_the_solvers_moves_do_not_depend_on_the_persons_dice():
-    for seed in range(8):
-        transcripts = set()
-        for hand in (1, 1, 1), (2, 3, 4), (6, 6, 6):
-            duel = Duel(parse_round("3v3"), SOLVER, seed)
-            duel.record = duel.record.with_hand(PERSON, hand)
-            duel.reply()
-            while not duel.record.over:
-                duel.play(duel.record.round.action_names[duel.record.bidding.actions[-1] + 1])
-                duel.reply()
-            transcripts.add(tuple(duel.moves))
-        assert len(transcripts) == 1
-
-
-def test_a_named_opponent_makes_its_own_moves_in_every_round():
-    duel, rounds = Duel(parse_round("3v2"), SOLVER, seed=0, opponent="Average rule"), set()
-    while duel.winner is None:
-        if (record := duel.record).over:
-            duel.next_round()
-        elif record.mover == PERSON:
-            duel.play(str(record.bidding.legal_moves[-1]))
-        else:
-            rule = built_in("average-rule", record.round)
-            expected = rule(duel.hand(SOLVER), [move for _, move in duel.moves])
-            duel.reply()
-            assert expected == {duel.moves[-1][1]: 1}
-            rounds.add(record.round)
-    assert len(rounds) > 1
-
-
-def test_a_duel_refuses_moves_out_of_turn():
-    duel = Duel(parse_round("1v1"), SOLVER, seed=0)
-    for wrong in (lambda: duel.play("1x2"), duel.hint, duel.next_round):
-        with pytest.raises(dudo.DudoError):
-            wrong()
-    duel.reply()
-    duel.play("dudo")
-    assert duel.winner == (PERSON if duel.record.outcome.player == SOLVER else SOLVER)
 
 
 def test_the_bot_beats_a_random_player_over_matches():

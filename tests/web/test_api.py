@@ -1,21 +1,29 @@
+import asyncio
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import pytest
 from starlette.testclient import TestClient
 
 import dudo
 from dudo._advice import resolve
-from dudo._web import guards, jobs, matches, trainer
+from dudo._agents.names import NAMES
+from dudo._web import game, guards, jobs, trainer
 from dudo._web.app import create_app
-from dudo.games._internal import RULES
+from dudo.games._internal import OPTIONS, RULES
 
 
 @pytest.fixture
 def client():
     with TestClient(create_app(RULES["perudo"], 6), "http://localhost") as client:
         yield client
+
+
+def post(client, path, steps=(), **fields):
+    """The answer, which is the last line of a job's."""
+    response = client.post(f"/api/{path}", params=fields, content="\n".join(steps))
+    return json.loads(response.text.splitlines()[-1])
 
 
 def test_explore_gives_the_librarys_advice(client):
@@ -26,19 +34,15 @@ def test_explore_gives_the_librarys_advice(client):
     ]
 
 
-def test_the_solvers_dice_stay_on_the_server_until_the_challenge(client, monkeypatch):
+def test_the_solvers_dice_are_in_no_answer_until_the_challenge(client, monkeypatch):
     def seen_when_the_solver_rolls(face):
-        faces = iter([2, 3, face, face])
+        faces = iter([2, 3, face, face] * 9)
         monkeypatch.setattr("random.Random.randint", lambda *_: next(faces))
-        view = client.post("/api/matches", json={"round": "2v2"}).json()
-        address = f"/api/matches/{view.pop('id')}"
-        seen = [view, client.get(f"{address}/hint").json()]
-        seen.append(client.post(f"{address}/move", json={"action": "4x6"}).json())
-        seen += [client.get(address).json(), client.get(f"{address}/review").json()]
-        seen += [client.get(f"{address}/{each}").text for each in ("summary", "record")]
-        client.post(f"{address}/reply")
-        client.post(f"{address}/move", json={"action": "dudo"})  # in case it raised
-        assert client.get(address).json()["showdown"]["solver_hand"] == [face, face]
+        setup = {"dice": "2v2", "seed": 1}
+        seen = [post(client, path, **setup) for path in ("match", "match/advice")]
+        for path in "match", "match/grades", "match/review":
+            seen.append(post(client, path, ["2x6"], **setup))
+        assert post(client, "match", ["2x6", "dudo"], **setup)["players"][1]["hand"] == [face] * 2
         return seen
 
     assert seen_when_the_solver_rolls(1) == seen_when_the_solver_rolls(5)
@@ -50,31 +54,31 @@ def test_the_solvers_dice_stay_on_the_server_until_the_challenge(client, monkeyp
         ("explore?round=9v9", None, "1 to 5 dice"),
         ("explore?round=2v2&bids=2x2+1x3", None, "cannot follow"),
         ("explore?round=2v2&hand0=1", None, "has 2 dice"),
+        ("explore?round=2v2&seat=0&hand1=1", None, "has 2 dice"),
         ("odds?dice=many", None, "whole number"),
         ("odds?dice=31", None, "1 to 30"),
         ("odds", None, "dice is missing"),
+        ("odds?dice=20&hand=441366", None, "at most 5"),
         ("game?rules=poker", None, "no rules are called"),
-        ("explore?round=2v2&seat=0&hand1=1", None, "has 2 dice"),
-        ("trainer/question?round=1v1&kind=hard", None, "no kind is"),
+        ("game?sides=99", None, "2 to 9 sides"),
+        ("trainer/question?round=1v1&seed=1&kind=hard", None, "no kind is"),
         ("trainer/answer?round=1v1&hand=4&action=dudo", None, "needs a bid"),
-        ("matches", b'{"opponent": "Ann"}', "no player is called"),
-        ("table?dice=5v0v0", None, "at least one other player"),
-        ("table?dice=5v5v9", None, "up to 5 dice"),
-        ("table?dice=5v5v5&palifico=1", None, "1 die, not 5"),
-        ("table/advice?dice=1v1v1&hand=4&bids=1x2", None, "not your turn"),
-        ("matches", b'{"players": 7}', "2 to 6"),
-        ("matches", b"{", "not JSON"),
-        ("matches", b"[" * 3000, "not JSON"),
-        ("matches", b"[]", "JSON object"),
-        ("matches", b'{"round": 5}', "must be text"),
-        ("matches", b'{"round": "\\ud800"}', "no matchup"),
-        ("matches", b'{"opener": "me"}', "'you' or 'solver'"),
-        ("matches", b'{"seed": 1e999}', "whole number"),
+        ("match?dice=2v2&seed=1&opponent=Ann", b"", "no player is called"),
+        ("match?dice=5v0v0", b"", "at least one other player"),
+        ("match?dice=5v5v9", b"", "up to 5 dice"),
+        ("match?dice=1v1v1v1v1v1v1", b"", "2 to 6"),
+        ("match?dice=2v2&opener=2", b"", "0 to 1"),
+        ("match?dice=2v2&seed=1e999", b"", "whole number"),
+        ("match?dice=2v2&seed=1", b"\xff", "cannot read a bid"),
+        ("match?dice=2v2&seed=1", b"next", "not over"),
+        ("match?dice=2v2", b"end calza 0 1 0", "cannot end with"),
+        ("match?dice=2v2", b"hand\n" * 10_001, "at most 10,000 steps"),
+        ("match/advice?dice=2v2", b"hand 44\n1x2", "not your turn"),
     ],
     ids=lambda value: str(value)[:25],
 )
 def test_bad_requests_get_a_400_with_the_cause(client, path, body, cause):
-    response = client.request("POST" if body else "GET", f"/api/{path}", content=body)
+    response = client.request("GET" if body is None else "POST", f"/api/{path}", content=body)
     assert response.status_code == 400
     assert cause in response.json()["error"]
 
@@ -90,18 +94,45 @@ def test_bad_requests_get_a_400_with_the_cause(client, path, body, cause):
 )
 def test_foreign_hosts_and_origins_are_refused(client, headers):
     assert client.get("/", headers=headers).status_code == 400
-    assert client.get("/", headers={"Host": "[::1]:8000"}).status_code == 200
+    allowed = client.get("/", headers={"Host": "[::1]:8000"})
+    assert (allowed.status_code, allowed.headers["X-Content-Type-Options"]) == (200, "nosniff")
 
 
 def test_request_sizes_are_bounded(client):
-    assert client.post("/api/matches", content=iter([b" " * 3000] * 2)).status_code == 413
+    assert client.post("/api/match", content=b" " * 1_000_001).status_code == 413
     assert client.get("/api/explore?bids=" + "x" * 5000).status_code == 414
 
 
-def test_open_matches_are_bounded(client, monkeypatch):
-    monkeypatch.setattr(matches, "MOST_MATCHES", 2)
-    names = [client.post("/api/matches", json={"round": "1v1"}).json()["id"] for _ in range(3)]
-    assert [client.get(f"/api/matches/{name}").status_code for name in names] == [404, 200, 200]
+@pytest.mark.parametrize(
+    ("method", "path", "allowed"),
+    [
+        ("GET", "/api/match", "POST"),
+        ("POST", "/api/game", "GET"),
+        ("PUT", "/static/main.js", "GET"),
+    ],
+)
+def test_a_wrong_method_is_told_the_right_one(client, method, path, allowed):
+    response = client.request(method, path)
+    assert (response.status_code, allowed in response.headers["Allow"]) == (405, True)
+
+
+def test_a_client_that_hangs_up_in_mid_request_is_no_fault_of_the_server():
+    scope = {"type": "http", "method": "POST", "path": "/api/match", "query_string": b""}
+    given = [
+        {"type": "http.request", "body": b"1x", "more_body": True},
+        {"type": "http.disconnect"},
+    ]
+    sent = []
+
+    async def receive():
+        return given.pop(0)
+
+    async def send(message):
+        sent.append(message)
+
+    app = create_app(RULES["perudo"], 6)
+    asyncio.run(app(scope | {"headers": [(b"host", b"localhost")]}, receive, send))
+    assert sent[0]["status"] == 400
 
 
 def test_resolves_are_bounded_and_do_not_stall_other_pages(client, monkeypatch):
@@ -114,14 +145,13 @@ def test_resolves_are_bounded_and_do_not_stall_other_pages(client, monkeypatch):
 
     monkeypatch.setattr(resolve, "_solve", held_up)
     odd = [f"/api/explore?round=1v1&bids=1x2+1x3+1x4+2x{face}+2x6" for face in (3, 4, 5)]
-    table = client.post("/api/matches", json={"round": "1v1", "players": 3}).json()
     with ThreadPoolExecutor() as pool:
         waiting = [pool.submit(client.get, path) for path in odd[: guards.MOST_RESOLVES]]
         try:
             assert all(started.acquire(timeout=60) for _ in waiting)
             assert client.get(odd[-1]).status_code == 503
-            assert client.get("/api/table/advice?dice=1v1v1&hand=4").status_code == 503
-            assert client.get(f"/api/matches/{table['id']}/hint").status_code == 503
+            assert client.post("/api/match/advice?dice=1v1v1", content="hand 4").status_code == 503
+            assert client.post("/api/match?dice=1v1v1", content="hand 4").status_code == 200
             assert client.get("/api/odds?dice=10").status_code == 200
             assert client.get("/api/explore?round=2v2").status_code == 200
         finally:
@@ -130,87 +160,80 @@ def test_resolves_are_bounded_and_do_not_stall_other_pages(client, monkeypatch):
     assert client.get(odd[-1]).status_code == 200
 
 
-def test_only_the_position_that_was_seen_can_be_played(client):
-    view = client.post("/api/matches", json={"round": "1v1", "opponent": "casual"}).json()
-    address, seen = f"/api/matches/{view['id']}", {"at": view["at"]}
-    assert client.post(f"{address}/move", json=seen | {"action": "1x2"}).status_code == 200
-    now = client.post(f"{address}/reply").json()
-    for step in "move", "next":
-        assert client.post(f"{address}/{step}", json=seen | {"action": "dudo"}).status_code == 409
-    assert client.get(f"{address}/hint", params=seen).status_code == 409
-    assert client.get(address).json() == now
-
-
 @pytest.mark.parametrize("kind", trainer.KINDS)
 def test_the_trainer_deals_each_kind_of_position(client, kind):
     view = client.get(f"/api/trainer/question?round=2v2&seed=1&kind={kind}").json()
-    assert len(view["bids"]) % 2 == view["seat"]
     if kind == "opening":
-        assert view["bids"] == []
+        assert view["moves"] == []
         return
-    last = view["bids"][-1]
-    assert (last["face"] == 1) == (kind == "wild")
-    least, most = {"likely": (0.75, 1), "close": (0.4, 0.75), "unlikely": (0, 0.4)}.get(
-        kind, (0, 1)
-    )
-    assert least <= dudo.odds.of_bid(last["action"], 4, view["hand"]).at_least <= most
+    last, hand = view["moves"][-1], view["players"][0]["hand"]
+    assert (last["own"], last["face"] == 1) == (False, kind == "wild")
+    odds = {"likely": (0.75, 1), "close": (0.4, 0.75), "unlikely": (0, 0.4)}.get(kind, (0, 1))
+    assert odds[0] <= dudo.odds.of_bid(last["action"], 4, hand).at_least <= odds[1]
 
 
-def test_an_unsolved_round_is_solved_before_it_is_dealt(client, home):
-    def post(path, fields):
-        refused = client.post(path, json=fields)
-        assert (refused.status_code, "not solved yet" in refused.text) == (400, True)
-        while (
-            solved := client.post("/api/solve", json=refused.json()["unsolved"])
-        ).status_code == 202:
-            assert solved.json()["progress"]
-        view = client.post(path, json=fields).json()
-        assert view["gap"] == solved.json()["gap"]
-        return view
-
-    view = post("/api/matches", {"round": "2v1", "rules": "no-wilds", "seed": 4})
-    address = f"/api/matches/{view['id']}"
-    client.post(f"{address}/move", json={"action": "3x6"})
-    view = client.post(f"{address}/reply").json()
-    assert post(f"{address}/next", {"at": view["at"]})["round"] == "1v1"
+@pytest.mark.parametrize(("round", "seeds"), [("1v1", range(18)), ("3v3", [7, 16])])
+def test_the_trainer_deals_real_decisions_and_grades_by_the_table_that_it_shows(
+    client, round, seeds
+):
+    for seed in seeds:
+        view = client.get(f"/api/trainer/question?round={round}&seed={seed}").json()
+        answers = [
+            client.get("/api/trainer/answer", params=view["position"] | move).json()
+            for move in (view["legal"][:7] if view["moves"] else view["legal"][-7:])
+        ]
+        rows = {row["action"]: row for row in answers[0]["advice"]["actions"]}
+        assert max(row["win"] for row in rows.values()) >= 0.15
+        assert {answer["grade"]["verdict"] for answer in answers} - {"best", "fine"}
 
 
-def test_a_table_hides_the_others_dice_and_ends_with_the_certified_strategy(client):
-    fields = {"round": "1v1", "players": 3, "opponent": "never-calls", "seed": 2}
-    view = client.post("/api/matches", json=fields | {"rules": "perudo+no-calza"}).json()
-    address = f"/api/matches/{view['id']}"
-    assert view["others"] == [{"name": "Player 1", "dice": 1}, {"name": "Player 2", "dice": 1}]
-    assert client.get(f"{address}/record").text.endswith("1. You had 5. ...\n")
-    assert client.get(f"{address}/hint").json()["source"] == "estimated"
-    client.post(f"{address}/move", json={"action": "3x6"})
-    while "showdown" not in (view := client.post(f"{address}/reply").json()):
-        if view["turn"] == "you":
-            client.post(f"{address}/move", json={"action": "dudo"})
-    view = client.post(f"{address}/next", json={"at": view["at"]}).json()
-    assert (view["estimated"], view["gap"]) == (False, dudo.load("1v1").gap)
+def test_nothing_is_solved_until_it_is_asked_for(client, home):
+    setup = {"dice": "1v2", "rules": "no-wilds", "seed": 4}
+    assert post(client, "match", ["1x2"], **setup)["reply_due"]
+    offered = post(client, "match/reply", ["1x2"], **setup)
+    for path in "explore?", "chart?", "trainer/question?seed=1&":
+        assert (
+            "has yet to be worked out" in client.get(f"/api/{path}rules=no-wilds").json()["error"]
+        )
+    assert not list(home.glob("*.dudo*"))
+    assert post(client, offered["work"]["path"], **offered["work"]["fields"]) == {}
+    assert len(post(client, "match/reply", ["1x2"], **setup)["steps"]) == 2
 
 
-def test_jobs_report_progress_take_turns_and_can_fail():
-    runner, reported, release = jobs.Jobs(), threading.Event(), threading.Event()
+def test_a_job_reports_its_progress_and_ends_when_nobody_waits():
+    ended = threading.Event()
 
-    def slow(report):
-        report("half way")
-        reported.set()
-        release.wait(60)
-        return "done"
+    def endless(report):
+        try:
+            while True:
+                report("Half way", 0.5)
+                ended.wait(0.01)
+        finally:
+            ended.set()
 
-    def finish(key, work):
-        while True:
-            with suppress(jobs.UnfinishedError):
-                return runner.result(key, work)
+    async def listen_and_leave():
+        lines = jobs.streamed(endless).body_iterator
+        while json.loads(await anext(lines)) != {"progress": "Half way", "share": 0.5}:
+            pass
+        await lines.aclose()
 
-    with pytest.raises(jobs.UnfinishedError):
-        runner.result("slow", slow)
-    assert reported.wait(60)
-    with pytest.raises(jobs.UnfinishedError, match="Waiting for: half way"):
-        runner.result("other", lambda report: "too soon")
-    release.set()
-    assert finish("slow", slow) == "done"
-    with pytest.raises(ZeroDivisionError):
-        finish("other", lambda report: 1 / 0)
-    assert finish("other", lambda report: "mended") == "mended"
+    asyncio.run(listen_and_leave())
+    assert ended.wait(60)
+
+
+def test_every_choice_has_the_pages_own_words():
+    assert (list(game.RULE_SETS), list(game.LABELS)) == (list(RULES), list(OPTIONS))
+    assert tuple(game.OPPONENTS) == NAMES
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_every_box_that_can_be_ticked_changes_the_game(client, name):
+    def view(words):
+        return client.get("/api/game", params={"rules": "+".join(words)}).json()
+
+    for first in view([name])["options"]:
+        before = view([name, first["name"]])
+        assert before["rules"] != name
+        for box in before["options"]:
+            if box["name"] != first["name"] and "barred" not in box:
+                assert view([*before["chosen"], box["name"]])["rules"] != before["rules"]

@@ -1,22 +1,25 @@
-// Showing advice and grades.
+// Showing advice.
 
-import { queryOf } from "./api.js";
 import { move } from "./dice.js";
 import { el } from "./dom.js";
-import { estimate, margin, percent, points } from "./format.js";
-import { note, table } from "./ui.js";
+import { estimate, margin, percent } from "./format.js";
+import { card, fold, note, table } from "./ui.js";
 
 const RARE = 0.005;
 
 export const advised = (advice) => advice.actions.filter((each) => each.probability >= RARE);
 
+// What to do and why, for a headline.
 export function inBrief(advice) {
   const shares = advised(advice).map(({ action, probability }, rank) =>
-    `${action}\u00a0(${percent(probability)}${rank ? "" : " of the time"})`);
-  return shares.slice(0, 3).join(", ") + (shares.length > 3 ? " or another" : "");
+    `${action === "pass" ? "no calza" : action}\u00a0(${percent(probability)}${rank ? "" : " of the time"})`);
+  return [el("b", {}, shares.slice(0, 3).join(", "), shares.length > 3 && " or another", "."), " ", reason(advice)];
 }
 
-export const badge = (source) => el(`span.badge.${source}`, {}, source.replace("resolved", "re-solved"));
+export const reason = (adviceOrGrade) => el("span.reason", {}, adviceOrGrade.reason);
+
+export const badge = (source) =>
+  source === "certified" ? el("span.badge.certified", {}, "proved") : el("span.badge", {}, "estimate");
 
 // For the buttons: marks each advised move with how often to make it.
 export const marks = (advice) => ({ action }) => {
@@ -25,37 +28,29 @@ export const marks = (advice) => ({ action }) => {
   return found ? { caption, spoken: `advised ${caption} of the time`, "data-advised": true } : {};
 };
 
-export function adviceTable(advice, label = move) {
-  const { source, last_bid_true: truth, last_bid_exact: exact } = advice;
-  const estimated = source === "estimated";
-  const chance = (share) => (estimated ? percent(share) : estimate(share, advice.uncertainty));
-  const shown = advice.actions.filter((each) => each.probability >= RARE || !each.face);
+// The advised moves, the most promising one, the calls and the move that was `made`; and all, folded.
+export function adviceTable(advice, { label = move, made } = {}) {
+  const { actions, uncertainty, last_bid_true: truth, last_bid_exact: exact } = advice;
+  const chance = (share) => estimate(share, uncertainty);
+  const columns = [["win", `Wins the ${advice.prize}`], ["lose", "Costs a die"]].filter(([name]) => actions[0][name] != null);
+  const rows = (moves, label) => table(["Move", "How often", ...columns.map(([, header]) => header)], moves.map((each) => [
+    [label(each), each.action === made && el("small.yours", {}, "yours")],
+    el("div.meter", { "--share": each.probability }, percent(each.probability)),
+    ...columns.map(([name]) => chance(each[name])),
+  ]));
+  const best = actions.reduce((a, b) => (b.win > a.win ? b : a));
+  const chief = actions.filter((each) => each.probability >= RARE || !each.face || each === best || each.action === made);
   return [
-    table(["Move", "How often", estimated ? "Costs a die" : "Wins"], shown.map((each) => [
-      label(each),
-      el("div.meter", { "--share": each.probability }, percent(each.probability)),
-      chance(estimated ? each.lose : each.win),
-    ])),
-    truth !== null && note(`The last bid is true ${chance(truth)} of the time${estimated ? `, and exact ${chance(exact)}` : ""}.`),
-    source === "resolved" && note("Solved afresh from this position. The certificate does not cover it."),
-    estimated
-      ? note(`Nothing here is proved. It assumes that everyone plays as the bot does, and sampling alone may put a chance off by about ${margin(advice.uncertainty)}.`)
-      : uncertaintyNote(advice.uncertainty),
+    el("div", { id: "chief-moves" }, rows(chief, label)),
+    chief.length < actions.length && fold("every-move", `All ${actions.length} moves`, rows(actions.toSorted((a, b) => a.rank - b.rank), move)),
+    truth != null && note(`The last bid is true ${chance(truth)} of the time${exact != null ? `, and exact ${chance(exact)}` : ""}.`),
+    advice.against && note(`These chances are against ${advice.against}.`),
+    uncertainty > 0 && note(`These chances are estimates, and may be off by about ${margin(uncertainty)}.`),
+    gapNote(advice),
   ];
 }
 
-const uncertaintyNote = (uncertainty) =>
-  uncertainty > 0 && note(`These chances are estimates, and may be off by about ${margin(uncertainty)}.`);
+export const adviceCard = (title, advice, options) => card([title, badge(advice.source)], adviceTable(advice, options));
 
-// One graded move. `place` has the `rules`, `round`, `seat` and `hand` with which it was made.
-export function graded(grade, { rules, round, seat, hand }, lead = "") {
-  const { action, after, verdict, uncertainty } = grade;
-  const position = queryOf({ rules, round, seat, bids: after.join(" "), [`hand${seat}`]: hand.join("") });
-  return el("li", {},
-    el("div.bar", {},
-      el("a", { href: `/explore?${position}` }, `${lead}${action} ${after.length ? `after ${after.at(-1)}` : "to open"}`),
-      el(`b.${verdict}`, {}, verdict), badge(grade.source)),
-    note(`It wins ${estimate(grade.win, uncertainty)}.`, verdict !== "best" &&
-      ` The advised ${grade.best} wins ${estimate(grade.best_win, uncertainty)}. Given up: ${points(grade.given_up, uncertainty)}.`),
-    uncertaintyNote(uncertainty));
-}
+const gapNote = ({ shipped, gap }) => shipped === false && el("p.note", { id: "gap" },
+  `This round was solved on this computer. An opponent can gain at most ${margin(gap)} on it, and a longer run of dudo solve tightens that.`);

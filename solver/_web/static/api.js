@@ -1,65 +1,84 @@
 // Talking to the server.
 
-import { progress } from "./messages.js";
+import { queryOf } from "./address.js";
+import { offer, progressBar } from "./messages.js";
 
 const BUSY_RETRIES = 30;
 
-// It waits for a busy server, and has a round solved if that is what the answer needs.
+// With a `body`, it is a POST. It waits for a busy server, and follows long work to its end. If the
+// answer needs work that has not been asked for, it offers that first. The `signal` ends all this.
 // A failure is an Error with the `status`, if there was one, and the `field` at fault, if any.
-// Once the answer is no longer `wanted`, it stops asking.
-export async function request(path, fields = {}, { method = "GET", wanted = () => true } = {}) {
-  for (let refusals = 0, solved = false; wanted(); ) {
-    const response = await send(path, fields, method);
-    const { status } = response;
-    const answer = await response.json().catch(() => null);
-    if (status === 202) {
-      progress(answer.progress); // the server has already waited a while before saying so
-    } else if (status === 503 && refusals++ < BUSY_RETRIES) {
+export async function request(path, fields = {}, { body, signal } = {}) {
+  for (let refusals = 0; ; ) {
+    const answer = await exchange(path, fields, body, signal);
+    signal?.throwIfAborted();
+    if (!answer.error) return answer;
+    if (answer.status === 503 && refusals++ < BUSY_RETRIES) {
       await new Promise((resume) => setTimeout(resume, 1000));
-    } else if (answer?.unsolved && !solved) {
-      solved = await post("solve", answer.unsolved);
-      progress("Thinking…");
-    } else if (response.ok && answer) {
-      return answer;
+    } else if (answer.work) {
+      await offer(sentence(answer.error), answer.work.label, signal);
+      await request(answer.work.path, answer.work.fields, { body: "", signal }).catch((failure) => {
+        if (failure.name !== "AbortError") throw failure; // after Cancel, the offer comes back
+      });
     } else {
-      const cause = answer?.error ?? `the server failed, with status ${status}`;
-      throw Object.assign(new Error(`${cause[0].toUpperCase()}${cause.slice(1)}.`), answer, { status });
+      throw Object.assign(new Error(sentence(answer.error)), answer);
     }
   }
 }
 
-export const post = (path, fields) => request(path, fields, { method: "POST" });
+const sentence = (cause) => `${cause[0].toUpperCase()}${cause.slice(1)}.`;
 
-export const queryOf = (fields) =>
-  new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== "" && value != null));
-
-export const addressFields = () => Object.fromEntries(new URLSearchParams(location.search));
-
-function send(path, fields, method) {
-  const sent = method === "GET"
-    ? fetch(`/api/${path}?${queryOf(fields)}`)
-    : fetch(`/api/${path}`, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) });
-  return sent.catch(() => {
+async function exchange(path, fields, body, signal) {
+  signal?.throwIfAborted();
+  const connection = new AbortController();
+  const hangUp = () => connection.abort();
+  signal?.addEventListener("abort", hangUp);
+  try {
+    const method = body === undefined ? "GET" : "POST";
+    const response = await fetch(`/api/${path}?${queryOf(fields)}`, { method, body, signal: connection.signal });
+    const { status, headers } = response;
+    if (headers.get("Content-Type") === "application/x-ndjson") return await follow(response, hangUp);
+    const answer = await response.json().catch(() => ({ error: `the server failed, with status ${status}` }));
+    return response.ok ? answer : { ...answer, status };
+  } catch {
+    connection.signal.throwIfAborted();
     throw new Error("The server does not answer. Is dudo serve still running?");
-  });
+  } finally {
+    signal?.removeEventListener("abort", hangUp);
+  }
 }
 
-// Asks, and leaves out any of the `optional` fields that is refused. Returns the `view`, the
-// `fields` that gave it and the `faults`, or null if a later question has overtaken this one.
-export function asker(path, optional) {
-  let newest = 0;
-  return async (given) => {
-    const [ticket, fields, faults] = [++newest, { ...given }, []];
-    for (;;) {
-      try {
-        const view = await request(path, fields, { wanted: () => ticket === newest });
-        return ticket === newest ? { view, fields, faults } : null;
-      } catch (failure) {
-        if (ticket !== newest) return null;
-        if (!optional.includes(failure.field) || !fields[failure.field]) throw failure;
-        delete fields[failure.field];
-        faults.push(failure);
+// Long work sends lines of progress, and then its answer. It ends when the page hangs up.
+async function follow(response, hangUp) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const bar = progressBar(hangUp);
+  try {
+    for (let rest = ""; ; ) {
+      const { value, done } = await reader.read();
+      if (done) throw new Error("cut short");
+      const lines = (rest + value).split("\n");
+      rest = lines.pop();
+      for (const line of lines.map((each) => JSON.parse(each))) {
+        if (!line.progress) return line;
+        bar.show(line.progress, line.share);
       }
     }
-  };
+  } finally {
+    bar.remove();
+  }
+}
+
+// Asks, and leaves out any of the `optional` fields that is refused.
+// Returns the `view`, the `fields` that gave it, and the `faults` by field.
+export async function requestWithout(optional, path, given, options) {
+  const [fields, faults] = [{ ...given }, {}];
+  for (;;) {
+    try {
+      return { view: await request(path, fields, options), fields, faults };
+    } catch (failure) {
+      if (!optional.includes(failure.field) || !fields[failure.field]) throw failure;
+      delete fields[failure.field];
+      faults[failure.field] = failure.message;
+    }
+  }
 }

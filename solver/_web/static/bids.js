@@ -61,7 +61,7 @@ function step(event, columns) {
   buttons[place].focus();
 }
 
-// Where the grid shows only some rows, scroll it as little as brings that bid into view, or else the likely ones.
+// Where the grid shows only some rows, scroll as little as brings that bid into view, or else the likely ones.
 export function revealBids(action) {
   const grid = document.querySelector(".bids");
   const named = document.getElementById(`bid-${action}`);
@@ -69,7 +69,7 @@ export function revealBids(action) {
   if (!cell) return;
   const [top, bottom] = [cell.offsetTop - cell.offsetHeight, cell.offsetTop + 2 * cell.offsetHeight];
   grid.scrollTop = Math.min(top - 8, Math.max(grid.scrollTop, bottom + 8 - grid.clientHeight));
-  if (named) grid.scrollLeft = named.offsetLeft + named.offsetWidth + 4 - grid.clientWidth; // dice of many sides
+  named?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 // The button for a move that is no bid, such as dudo.
@@ -78,5 +78,6 @@ export function callButton(action, label, legal, choose, describe = () => ({})) 
   const { caption, spoken, ...marks } = choice ? describe(choice) : {};
   return el(action === "dudo" ? "button.call.danger" : "button.call", {
     id: action, "aria-label": spoken && `${label} ${spoken}`, ...marks, disabled: !choice, onclick: () => choose(choice),
+    "data-repeats": action === "pass",
   }, label, caption && el("small", {}, caption));
 }

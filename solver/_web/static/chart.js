@@ -1,42 +1,48 @@
-// The strategy that fits on a card, to read or to print.
+// The strategies that fit on a card, to read or to print.
 
-import { addressFields, post, queryOf } from "./api.js";
+import { named, setAddress } from "./address.js";
+import { requestWithout } from "./api.js";
 import { el, main, show } from "./dom.js";
-import { attempt } from "./messages.js";
+import { recall, remember } from "./memory.js";
+import { complain, Latest } from "./messages.js";
 import { card, field, note, range, select, table } from "./ui.js";
 
 export function chart(game) {
-  const counts = /^([1-5])v([1-5])$/.exec(addressFields().round)?.slice(1) ?? [game.dice, game.dice];
-  let sheet, asked;
+  const [latest, usual] = [new Latest(), `${game.dice}v${game.dice}`];
+  let round, sheet;
 
-  function find() {
-    const fields = (asked = { round: counts.join("v"), rules: game.rules });
-    history.replaceState(null, "", `/chart?${queryOf(fields)}`);
-    sheet = null;
+  function choose(chosen) {
+    [round, sheet] = [chosen, null];
     draw();
-    attempt(async () => {
-      const found = await post("chart", fields);
-      if (fields === asked) sheet = found;
+    latest.run(async (signal) => {
+      remember("chart", round);
+      setAddress({ round, rules: game.rules });
+      const { view, faults } = await requestWithout(["round"], "chart", { round, rules: game.rules }, { signal });
+      if (faults.round) {
+        choose(usual);
+        return complain(`${faults.round} That was left out.`);
+      }
+      sheet = view;
       draw();
     });
   }
 
   function draw() {
+    const counts = round.match(/\d/g) ?? [];
     const picker = (label, seat) =>
-      field(label, select(`dice${seat}`, range(1, game.dice), counts[seat], (count) => (counts[seat] = count)));
+      field(label, select(`dice${seat}`, range(1, game.dice), counts[seat], (count) => choose(counts.with(seat, count).join("v"))));
     show(main,
       el("section.card.bar.unprinted", { "aria-label": "The round" },
         ["Opener's dice", "Responder's dice"].map(picker),
-        el("button", { id: "find", onclick: find }, "Find the card"),
         el("button.primary", { id: "print", disabled: !sheet, onclick: () => print() }, "Print"),
-        note("A strategy for two players that a person can follow. Finding a card can take a minute.")),
+        note("A strategy for two players that a person can follow.")),
       sheet && card(sheet.title,
-        sheet.panels.map(({ heading, grids }) => [heading && el("h3", {}, heading), el("div.panel", {}, grids.map(grid))]),
         el("ul.key", {}, sheet.key.map((line) => el("li", {}, line))),
+        sheet.panels.map(({ heading, grids }) => [heading && el("h3", {}, heading), el("div.panel", {}, grids.map(grid))]),
         el("p", { id: "claim" }, sheet.claim)));
   }
 
-  find();
+  choose(named("round")?.round ?? recall("chart") ?? usual);
 }
 
 // A range such as 1-4 must not be split over two lines.

@@ -46,13 +46,13 @@ function update(old, fresh) {
   const { value, checked } = fresh;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const wanted = fresh.getAttribute(name);
-    if (wanted === old.getAttribute(name)) continue;
+    if (wanted === old.getAttribute(name) || name === "open") continue; // folding is the user's
     if (wanted === null) old.removeAttribute(name);
     else if (name === "style") old.style.cssText = wanted; // the page's policy forbids the attribute
     else old.setAttribute(name, wanted);
   }
   for (const name of HANDLERS) old[name] = fresh[name];
   patch(old, [...fresh.childNodes]);
-  if (old.matches("input, select") && old.value !== value) old.value = value;
+  if (old.matches("input:not([type=file]), select, textarea") && old.value !== value) old.value = value;
   if (old.matches("input")) old.checked = checked;
 }

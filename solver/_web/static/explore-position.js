@@ -16,7 +16,7 @@ export function position(game, view, choose, pick) {
   const last = view.bids.at(-1);
   return [
     headline(`${last ? `After ${last.action}, the` : "The"} ${who(view, view.seat)} is to move. `,
-      `With ${view.example ? "the example hand " : ""}${view.hand.join("")}, play ${inBrief(view)}.`),
+      `With ${view.example ? "the example hand " : ""}${view.hand.join("")}: `, inBrief(view)),
     el("div.columns.three", {},
       moves(view, choose),
       el("div.stack", {}, advice(view, choose), belief(view)),
@@ -59,7 +59,7 @@ function advice(view, choose) {
     view.example && note(view.seat === view.own_seat
       ? "Type your hand above to get advice for it."
       : "Their hand is unknown, so this is only an example. Click the move that they made."),
-    adviceTable(view, button));
+    adviceTable(view, { label: button }));
 }
 
 function overview(game, view, pick) {

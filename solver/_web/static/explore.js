@@ -1,57 +1,58 @@
 // Clicking through a bidding. The address holds the position, once the server has accepted it.
 
-import { addressFields, asker, queryOf } from "./api.js";
+import { named, queryOf, setAddress } from "./address.js";
+import { requestWithout } from "./api.js";
 import { revealBids } from "./bids.js";
 import { move } from "./dice.js";
 import { el, main, show } from "./dom.js";
 import { position, revealHand, SEATS } from "./explore-position.js";
 import { recall, remember } from "./memory.js";
-import { attempt, complain } from "./messages.js";
-import { gapNote, terms } from "./terms.js";
-import { field, figure, input, range, select, strip } from "./ui.js";
+import { complain, Latest } from "./messages.js";
+import { terms } from "./terms.js";
+import { field, figure, handInput, range, select, strip } from "./ui.js";
 
-const ask = asker("explore", ["round", "bids", "seat", "hand0", "hand1"]);
+const FIELDS = ["round", "bids", "seat", "hand0", "hand1"];
 const placeOf = ({ round, bids, seat }) => `${queryOf({ round, bids, seat })}`;
 
 export function explore(game) {
+  const latest = new Latest();
   let wanted; // the fields as the user has set them, which `view` may not show yet
   let typed; // the two hands as they stand in their boxes, readable or not
-  let view, place, current;
+  let view, place, current, faults;
 
   function open(fields) {
-    wanted = { seat: fields.hand1 && !fields.hand0 ? 1 : 0, ...fields, rules: game.rules };
-    [typed, place] = [[fields.hand0 ?? "", fields.hand1 ?? ""], null];
+    wanted = { seat: fields?.hand1 && !fields.hand0 ? 1 : 0, ...fields, rules: game.rules };
+    [typed, place] = [[wanted.hand0 ?? "", wanted.hand1 ?? ""], null];
     go({});
   }
 
   function go(changes) {
-    wanted = { ...wanted, ...changes };
-    current = false;
+    if (changes.round) view = null; // another round may have to be solved first
+    [wanted, current, faults] = [{ ...wanted, ...changes }, false, {}];
     draw();
-    attempt(load);
+    latest.run(load);
   }
 
-  async function load() {
-    const answer = await ask({ ...wanted, seat: `${wanted.seat}` });
-    if (!answer) return;
-    [view, current] = [answer.view, true];
+  async function load(signal) {
+    const answer = await requestWithout(FIELDS, "explore", { ...wanted, seat: `${wanted.seat}` }, { signal });
+    [view, faults, current] = [answer.view, answer.faults, true];
     wanted = { ...answer.fields, round: view.dice.join("v"), seat: view.own_seat };
     // Back steps through the bidding, and not through every hand that was tried.
     const moved = place !== placeOf(wanted);
-    history[moved && place ? "pushState" : "replaceState"](null, "", `/explore?${queryOf(wanted)}`);
+    setAddress(wanted, { asStep: moved && !!place });
     place = placeOf(wanted);
     remember("explore", wanted);
     draw();
     if (moved) revealBids();
     revealHand();
-    if (answer.faults.length) complain(`${answer.faults.map((each) => each.message).join(" ")} That was left out.`);
+    if (Object.keys(faults).length) complain(`${Object.values(faults).join(" ")} That was left out.`);
   }
 
   const counts = () => /^([1-9])v([1-9])$/.exec(wanted.round)?.slice(1) ?? [game.dice, game.dice];
 
-  function setHand(seat, text) {
+  function setHand(seat, text, hand = text) {
     typed[seat] = text;
-    if (text !== (wanted[`hand${seat}`] ?? "")) go({ [`hand${seat}`]: text });
+    if (hand !== (wanted[`hand${seat}`] ?? "") || faults[`hand${seat}`]) go({ [`hand${seat}`]: hand });
   }
 
   function player(seat, whose) {
@@ -59,17 +60,10 @@ export function explore(game) {
       typed[seat] = "";
       go({ round: counts().with(seat, count).join("v"), bids: "", [`hand${seat}`]: "" });
     };
-    const type = (text) => {
-      typed[seat] = text;
-      if (text.replace(/\D/g, "").length === +counts()[seat]) setHand(seat, text);
-    };
     const id = whose.toLowerCase();
     return el("div.pair", {},
       field(`${whose} dice`, select(`${id}-dice`, range(1, game.dice), counts()[seat], setDice)),
-      field(`${whose} hand`, input(`${id}-hand`, typed[seat], type, (text) => setHand(seat, text), {
-        inputmode: "numeric", placeholder: "?".repeat(counts()[seat]),
-        "aria-invalid": current && !!typed[seat] && !wanted[`hand${seat}`] && "true",
-      })));
+      field(`${whose} hand`, handInput(`${id}-hand`, typed[seat], +counts()[seat], (...given) => setHand(seat, ...given), faults[`hand${seat}`])));
   }
 
   function changeSeats(seat) {
@@ -81,24 +75,23 @@ export function explore(game) {
     const own = +wanted.seat === 1 ? 1 : 0;
     const bids = view?.bids ?? [];
     const goTo = (moves) => go({ bids: moves.map((each) => each.action).join(" ") });
-    const steps = ["Start", ...bids.map(move)].map((label, count) => el("li", {}, el("button.step", {
-      id: `step-${count}`, "aria-current": count === bids.length && "step", onclick: () => goTo(bids.slice(0, count)),
-    }, label)));
+    const steps = [bids.length ? "Start again" : "No bid yet", ...bids.map(move)].map((label, count) => el("li", {}, count === bids.length
+      ? el("span.step", { "aria-current": "step" }, label)
+      : el("button.step", { id: `step-${count}`, onclick: () => goTo(bids.slice(0, count)) }, label)));
     show(main,
       el("section.card.bar", { "aria-label": "The position" },
         field("You are the", select("seat", [...SEATS.entries()], own, changeSeats)),
         player(own, "Your"), player(1 - own, "Their"),
         el("div.field.grow.steps", {}, el("span", {}, "Bidding"), strip("The bidding", steps)),
-        view && figure("The opener wins, certified", outwards(view.bounds))),
+        view && figure("With perfect play, the opener wins", outwards(view.bounds))),
       el("div.stack", { "aria-busy": !current && "true" },
         view && position(game, view, (next) => goTo([...bids, next]), (hand) => setHand(view.seat, hand))),
-      gapNote(view),
-      terms("two", view));
+      terms("Costs a die", "Grades"));
   }
 
-  addEventListener("popstate", () => open(addressFields()));
+  addEventListener("popstate", () => open(named(...FIELDS)));
   const last = recall("explore");
-  open(!location.search && last?.rules === game.rules ? last : addressFields());
+  open(named(...FIELDS) ?? (last?.rules === game.rules ? last : null));
 }
 
 const outwards = ([lower, upper]) =>

@@ -1,53 +1,51 @@
 // How to play, under the house rules that are chosen here.
 
+import { setAddress } from "./address.js";
 import { el, main, show } from "./dom.js";
-import { attempt } from "./messages.js";
+import { Latest } from "./messages.js";
 import { chooseRules } from "./rules.js";
 import { card, field, note, select, toggle } from "./ui.js";
 
-const OPTIONS = {
-  "open-ones": "The opener may bid on the wild face",
-  "ones-lowest": "The wild face is bid like any other, and ranks lowest",
-  "ones-before-double": "Two wilds rank below four of any face, not above",
-  "face-first": "A higher face is a raise at any quantity",
-  "last-die-no-wilds": "With two players, nothing is wild once either has one die",
-  "no-calza": "No calza",
-  "no-palifico": "No palifico round",
-  "calza-in-turn": "Only the next player may call calza",
-};
-const RULE_SETS = {
-  perudo: "Perudo: wild ones",
-  "no-ace-bids": "Wild ones, never bid",
-  "no-wilds": "Nothing wild",
-  openspiel: "Wild highest face",
-  bluff: "Bluff: lose the difference",
+const PAGES = {
+  Play: "a match against the computer, with a hint whenever you want one.",
+  Train: "single decisions, each graded at once.",
+  Table: "advice while you play with real dice.",
+  Review: "the grades of a match that you saved or wrote down.",
+  Explore: "what good play does with every hand, after any bidding.",
+  Odds: "the plain chance that a bid is true.",
+  Chart: "a strategy to print and learn by heart.",
 };
 
 export function learn(game) {
-  // The boxes stay as they were ticked, though the rules' own name may be spelt otherwise.
-  let words = game.rules.split("+");
+  const latest = new Latest();
 
-  const choose = (chosen) => attempt(async () => {
+  const choose = (words) => latest.run(async (signal) => {
     try {
-      game = await chooseRules(chosen.join("+"));
-      words = chosen;
-      history.replaceState(null, "", "/learn");
+      game = await chooseRules(words.join("+"), signal);
+      setAddress({});
     } finally {
-      draw();
+      if (!signal.aborted) draw();
     }
   });
 
+  function option({ name, label, barred }) {
+    const { chosen } = game;
+    const change = (ticked) => choose(ticked ? [...chosen, name] : chosen.filter((word) => word !== name));
+    return toggle(name, el("span", {}, label, barred && el("small.note", {}, ` ${barred}`)), chosen.includes(name), change, !!barred);
+  }
+
   function draw() {
-    const option = (name) => toggle(name, OPTIONS[name] ?? name, words.includes(name), (ticked) =>
-      choose(ticked ? [...words, name] : words.filter((word) => word !== name)));
     show(main, el("div.columns", {},
       card("How to play",
         el("dl.lesson", {}, Object.entries(game.lesson).map(([heading, text]) => [el("dt", {}, heading), el("dd", {}, text)])),
         el("div.bar", {}, el("a.button.primary", { href: "/play" }, "Play a match"))),
-      card("House rules",
-        field("The game", select("rules", game.rule_sets.map((name) => [name, RULE_SETS[name] ?? name]), words[0], (name) => choose([name]))),
-        el("div", {}, game.options.map(option)),
-        note("They hold on every page. A match in progress keeps its own."))));
+      el("div.stack", {},
+        card("House rules",
+          field("The game", select("rules", Object.entries(game.rule_sets), game.chosen[0], (name) => choose([name]))),
+          el("div", {}, game.options.map(option)),
+          note("They hold on every page. A match in progress keeps its own.")),
+        card("Where to go next", el("ul.key", {}, Object.entries(PAGES).map(([page, words]) =>
+          el("li", {}, el("a", { href: `/${page.toLowerCase()}` }, page), `: ${words}`)))))));
   }
 
   draw();

@@ -1,92 +1,115 @@
-// One match on the server, as far as this page has seen it.
+// One match, for Play and for Table. The browser keeps its `setup` and its `steps`, and the server
+// keeps nothing: it replays them for each request. So a match outlives the server.
 
-import { post, request } from "./api.js";
-import { remember } from "./memory.js";
-import { attempt, complain } from "./messages.js";
+import { request } from "./api.js";
+import { el } from "./dom.js";
+import { matchGrades } from "./grades.js";
+import { recall, remember } from "./memory.js";
+import { complain, Latest } from "./messages.js";
+import { announced } from "./rules.js";
+import { card } from "./ui.js";
 
 export class Match {
   view = null;
-  /** "waiting" for the server, "ready", "paused" after a failure, or "closed" for good. */
-  state = "ready";
-  /** The hint, review and summary of this position: each is "waiting", "failed" or the answer. */
+  /** "waiting" for the server, "ready", or "paused" after a failure. */
+  state = "waiting";
+  /** The answers about this position, by route: "advice", "grades" and "review". */
   answers = {};
+  #moves = new Latest();
+  #questions = new Latest();
 
-  constructor(id, changed) {
-    Object.assign(this, { id, changed });
+  // `changed` is called to redraw, and `arrived` once for each position that awaits the user.
+  constructor(key, changed, arrived) {
+    Object.assign(this, { key, changed, arrived, kept: recall(key) });
   }
 
-  address = (step = "") => `matches/${encodeURIComponent(this.id)}${step}`;
+  load = () => this.go((this.kept = recall(this.key)));
 
-  load = () => this.#advance(() => request(this.address()));
+  add = (step, options) => this.go({ ...this.kept, steps: [...this.kept.steps, step] }, options);
 
-  play = ({ action }) => this.#advance(() => this.#send("/move", { action }));
-
-  next = () => this.#advance(() => this.#send("/next"));
-
-  start = (fields) => this.#advance(async () => {
-    const view = await post("matches", fields);
-    history[this.id ? "pushState" : "replaceState"](null, "", `/play?match=${view.id}`);
-    this.id = view.id;
-    scrollTo(0, 0); // on a phone, the button that asked lies far below the bids
-    return view;
-  }, () => this.start(fields));
-
-  consult = (...topics) => attempt(() => this.#consult(topics));
-
-  // Every request names the position that is on the screen, and the server refuses a stale one.
-  #send = (step, fields) => post(this.address(step), { ...fields, at: this.view.at });
-
-  #advance(first, again = this.load) {
-    if (this.state === "waiting") return;
-    attempt(async () => {
-      const { view, state } = this;
+  // With `passing`, the user declines every calza until their own turn. If the steps are illegal
+  // the match stays as it was, and `refused` hears of it in place of the user.
+  go(wanted, { passing = false, refused } = {}) {
+    this.#questions.stop();
+    const movedOn = JSON.stringify(recall(this.key)) !== JSON.stringify(this.kept);
+    if (movedOn) {
+      this.load();
+      return complain("The match had moved on in another tab, so nothing was played. This is how it stands now.");
+    }
+    this.#moves.run(async (signal) => {
       this.#become("waiting");
       try {
-        this.#enter(await first().catch(this.#catchUp));
-        while (this.view.turn === "solver") this.#enter(await post(this.address("/reply")));
+        for (let route = "match"; route; ) {
+          wanted = this.#enter(wanted, await this.#ask(route, wanted, signal));
+          route = this.view.reply_due && "match/reply";
+          if (passing && this.view.out_of_turn) [route, wanted] = ["match", { ...wanted, steps: [...wanted.steps, "pass"] }];
+        }
       } catch (failure) {
-        const unchanged = failure.status === 400 && this.view === view;
-        this.#become(unchanged ? state : failure.status === 404 ? "closed" : "paused");
-        throw failure;
+        const illegal = failure.status === 400 && this.view && !this.view.reply_due;
+        if (!signal.aborted) this.#become(illegal ? "ready" : "paused");
+        if (!illegal || !refused) throw failure;
+        refused(failure);
+        return this.changed();
       }
       this.#become("ready");
-      const { showdown } = this.view;
-      if (showdown) await this.#consult(showdown.ending ? ["review", "summary"] : ["review"]);
-    }, again);
+      this.arrived();
+    });
   }
 
-  #catchUp = (failure) => {
-    if (failure.status !== 409) throw failure;
-    complain("The match had moved on, perhaps in another tab, so nothing was played. This is how it stands now.");
-    return request(this.address());
-  };
-
-  async #consult(topics) {
-    const { answers, view } = this;
-    for (const topic of topics) answers[topic] = "waiting";
-    this.changed();
-    try {
-      for (const topic of topics) {
-        answers[topic] = await request(this.address(`/${topic}`), { at: view.at });
+  consult(topic, answered) {
+    this.#questions.run(async (signal) => {
+      const { answers } = this;
+      answers[topic] = null;
+      this.changed();
+      try {
+        answers[topic] = await this.#ask(`match/${topic}`, this.kept, signal);
+      } finally {
+        if (!answers[topic]) delete answers[topic];
         this.changed();
       }
-    } catch (failure) {
-      for (const topic of topics) if (answers[topic] === "waiting") answers[topic] = "failed";
-      if (this.view !== view || this.state === "waiting") return; // nobody wants it any more
-      if (failure.status === 409) return this.#advance(() => Promise.reject(failure));
-      this.#become(failure.status === 404 ? "closed" : this.state);
-      throw failure;
-    }
+      answered?.(answers[topic]);
+    });
   }
 
-  #enter(view) {
+  close() {
+    this.#moves.stop();
+    this.#questions.stop();
+  }
+
+  isAsking = (topic) => this.answers[topic] === null;
+
+  #ask = (route, { setup, steps }, signal) => request(route, setup, { body: steps.join("\n"), signal });
+
+  #enter(wanted, view) {
+    this.kept = { ...wanted, steps: view.steps, live: view.begun && !view.ending };
     Object.assign(this, { view, answers: {} });
-    remember("match", this.id);
+    remember(this.key, this.kept);
+    announced(view);
     this.changed();
+    return this.kept;
   }
 
   #become(state) {
     this.state = state;
     this.changed();
   }
+}
+
+// The record came with the position, so it can be saved even while the server is down.
+function download(record) {
+  const href = URL.createObjectURL(new Blob([record], { type: "text/plain" }));
+  el("a", { href, download: "dudo-match.txt" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function recordCard(match) {
+  const { view, answers: { review } } = match;
+  return card(view.ending ? "The match" : "The match so far",
+    el("div.bar", {},
+      el(view.ending ? "button.primary" : "button", {
+        id: "review-match", disabled: !view.reviewable || match.isAsking("review"),
+        onclick: () => match.consult("review", () => document.querySelector("#summary").scrollIntoView({ block: "center" })),
+      }, "Review it"),
+      el("button", { id: "record", onclick: () => download(view.record) }, "Download the record")),
+    review && matchGrades(review));
 }

@@ -1,41 +1,34 @@
 // A hand to roll and hide, and the plain odds of every bid.
 
-import { asker } from "./api.js";
+import { requestWithout } from "./api.js";
 import { dice, die, faceDown } from "./dice.js";
 import { el, main, show } from "./dom.js";
 import { percent } from "./format.js";
 import { recall, remember } from "./memory.js";
-import { attempt, complain } from "./messages.js";
-import { card, field, figure, input, note, range, select, table, toggle } from "./ui.js";
-
-const ask = asker("odds", ["bid"]);
+import { Latest } from "./messages.js";
+import { card, faultNote, field, figure, input, note, range, select, table, toggle } from "./ui.js";
 
 export function odds(game) {
-  const kept = recall("odds");
+  const [kept, latest] = [recall("odds"), new Latest()];
   const state = { players: 4, dice: 4 * game.dice, held: game.dice, hand: "", bid: `7x${Math.min(4, game.sides)}`, ...kept };
-  let view;
-
-  function keep(changes) {
-    remember("odds", Object.assign(state, changes));
-  }
+  let view, faults;
 
   function change(changes) {
-    keep(changes);
-    if (Object.keys(changes).some((name) => name !== "cover")) view = null;
+    remember("odds", Object.assign(state, changes));
+    [view, faults] = [null, {}];
     draw();
-    attempt(load);
+    latest.run(load);
   }
 
-  async function load() {
-    const { dice, hand, bid, nowilds } = state;
-    const answer = await ask({ dice, hand, bid, nowilds: nowilds || "", rules: game.rules }).catch((failure) => {
-      if (failure.field === "hand" && state.cover) failure.message = "The hidden hand cannot be read. Show it, and correct it.";
-      throw failure;
-    });
-    if (!answer) return;
-    view = answer.view;
+  async function load(signal) {
+    const { held, palifico, ...fields } = state;
+    try {
+      ({ view, faults } = await requestWithout(["bid"], "odds", { ...fields, palifico: game.palifico && palifico, rules: game.rules }, { signal }));
+    } catch (failure) {
+      if (!failure.field) throw failure;
+      faults = { [failure.field]: failure.message };
+    }
     draw();
-    for (const fault of answer.faults) complain(fault.message);
   }
 
   function roll() {
@@ -45,25 +38,28 @@ export function odds(game) {
 
   function draw() {
     const box = (name, attributes) =>
-      input(name, state[name], (text) => keep({ [name]: text }), (text) => change({ [name]: text }), attributes);
+      input(name, state[name], (text) => change({ [name]: text }), { "aria-invalid": name in faults && "true", ...attributes });
     const tick = (name, label) => toggle(name, label, state[name], (ticked) => change({ [name]: ticked }));
-    const faces = view?.hand ?? [...state.hand].map(Number).filter((face) => face >= 1 && face <= game.sides);
+    const faces = [...state.hand].map(Number).filter((face) => face >= 1 && face <= game.sides).sort();
     show(main,
       el("section.card.bar", { "aria-label": "The table" },
-        field("Players", select("players", range(2, 6), state.players, (players) => change({ players, dice: players * game.dice }))),
+        field("Players", select("players", range(2, game.players), state.players, (players) => change({ players, dice: players * game.dice }))),
         field("Dice on the table", box("dice", { inputmode: "numeric", size: 4 })),
-        tick("nowilds", "No wilds (palifico)")),
+        game.palifico && state.players > 2 && tick("palifico", "Palifico: nothing is wild"),
+        faultNote(faults.dice)),
       el("div.columns", {},
         el("div.stack", {},
           card("Your hand",
-            el("div.cup", { id: "cup" }, dice(state.cover ? faceDown(faces.length) : faces)),
+            el("div.cup", { id: "cup" }, dice(state.hidden ? faceDown(faces.length) : view?.hand ?? faces)),
             el("div.bar", {},
-              field("Dice to roll", select("held", range(1, game.dice), state.held, (held) => keep({ held }))),
+              field("Dice to roll", select("held", range(1, game.dice), state.held, (held) => change({ held }))),
               el("button.primary", { id: "roll", onclick: roll }, "Roll"),
-              field("Or type it", box("hand", { type: state.cover ? "password" : "text", inputmode: "numeric", size: 6 })),
-              tick("cover", "Hide it"))),
+              field("Or type it", box("hand", { type: state.hidden ? "password" : "text", inputmode: "numeric", size: 6 })),
+              tick("hidden", "Hide it")),
+            faultNote(faults.hand),
+            state.hidden && note("While your hand is hidden, the odds leave it out, so that they cannot give it away.")),
           card("A bid", field("Such as 7x4, or seven fours", box("bid")),
-            el("div.bar.answer", { id: "answer", role: "status" }, view?.bid && summary(view.bid)))),
+            el("div.bar.answer", { id: "answer", role: "status" }, view?.bid && summary(view.bid), faults.bid && note(faults.bid)))),
         card("The chance that each bid is true", view && grid(game, view),
           note("Bold bids are true at least half the time. These odds take no account of the bidding."))));
   }
@@ -74,7 +70,7 @@ export function odds(game) {
 
 const summary = (bid) => [
   figure(`${bid.action} is true`, percent(bid.at_least, 1)),
-  figure("Exact (calza)", percent(bid.exactly, 1)),
+  bid.exactly != null && figure("Exact (calza)", percent(bid.exactly, 1)),
   figure("Average count", bid.average.toFixed(2)),
 ];
 

@@ -1,59 +1,40 @@
-// What the next match will be. It starts as the address asks, and then follows the match on show.
+// Choosing a match to play.
 
 import { el } from "./dom.js";
 import { card, field, note, range, select } from "./ui.js";
 
-const OPPONENTS = {
-  solver: "The solver, or its bots",
-  "average-rule": "Average rule: bids the odds",
-  casual: "Casual: bluffs a little",
-  honest: "Honest: never bluffs",
-  bluffer: "Bluffer: bluffs half the time",
-  "calls-early": "Calls early: quick to doubt",
-  "never-calls": "Never calls: always raises",
-};
+export const SETUP_FIELDS = ["players", "own", "other", "opener", "opponent", "seed"];
 
-export class Setup {
-  #followed;
+export const usualChoice = (game) => ({ players: 2, own: game.dice, other: game.dice, opener: "you", opponent: "solver" });
 
-  constructor(game, asked) {
-    const counts = range(1, game.dice);
-    this.options = {
-      players: range(2, game.players),
-      own: counts,
-      other: counts,
-      opener: [["you", "You"], ["solver", "They"]],
-      opponent: ["solver", ...game.opponents].map((name) => [name, OPPONENTS[name] ?? name]),
-    };
-    this.chosen = { players: 2, own: game.dice, other: game.dice, opener: "you", opponent: "solver" };
-    for (const [name, options] of Object.entries(this.options)) {
-      if (options.some((option) => `${[option].flat()[0]}` === asked[name])) this.chosen[name] = asked[name];
-    }
-    Object.assign(this, { rules: game.rules, seed: asked.seed });
-  }
+// A choice as the server takes it. If they open, the user moves second.
+export const setupOf = ({ players, own, other, opener, opponent, seed }, { rules, sides }) => ({
+  rules, sides,
+  dice: [own, ...Array(players - 1).fill(other)].join("v"),
+  opener: opener === "you" ? 0 : players - 1,
+  opponent: opponent === "solver" ? "" : opponent,
+  seed: seed ?? crypto.getRandomValues(new Uint32Array(1))[0],
+});
 
-  follow(id, { round, opener, opponent, players }) {
-    if (id === this.#followed) return;
-    const [own, other] = opener === "you" ? round.split("v") : round.split("v").reverse();
-    [this.#followed, this.chosen, this.seed] = [id, { players, own, other, opener, opponent }, undefined];
-  }
+const optionsIn = (game) => ({
+  players: range(2, game.players),
+  own: range(1, game.dice),
+  other: range(1, game.dice),
+  opener: [["you", "You"], ["solver", "They"]],
+  opponent: [["solver", "The solver"], ...Object.entries(game.opponents)],
+});
 
-  fields() {
-    const { own, other, ...rest } = this.chosen;
-    const round = rest.opener === "you" ? `${own}v${other}` : `${other}v${own}`;
-    return { ...rest, round, rules: this.rules, seed: this.seed };
-  }
+// The names of the fields that have a value which is not on offer.
+export const strangeFields = (choice, game) => Object.entries(optionsIn(game))
+  .filter(([name, options]) => !options.some((option) => `${[option].flat()[0]}` === `${choice[name]}`))
+  .map(([name]) => name);
 
-  card(start, view) {
-    const picker = (name, label) =>
-      field(label, select(name, this.options[name], this.chosen[name], (value) => (this.chosen[name] = value)));
-    const played = view?.start.rules ?? this.rules;
-    return card("A new match",
-      el("div.bar", {},
-        picker("players", "Players"), picker("own", "Your dice"), picker("other", "Their dice"), picker("opener", "Who opens"),
-        picker("opponent", "Against"),
-        el("button", { id: "start", onclick: start }, "New match")),
-      note("With three or more players, trained bots take the solver's place until two are left."),
-      played !== this.rules && note(`The match above is under ${played}, and a new one will be under ${this.rules}.`));
-  }
+export function setupCard(game, choice, start, rulesPlayed) {
+  const picker = (name, label) => field(label, select(name, optionsIn(game)[name], choice[name], (value) => (choice[name] = value)));
+  return card("A new match",
+    el("div.bar", {},
+      picker("players", "Players"), picker("own", "Your dice"), picker("other", "Their dice"), picker("opener", "Who opens"),
+      picker("opponent", "Against"),
+      el("button", { id: "start", onclick: start }, "New match")),
+    rulesPlayed !== game.rules && note(`The match above is under ${rulesPlayed}, and a new one will be under ${game.rules}.`));
 }

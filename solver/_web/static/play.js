@@ -1,83 +1,116 @@
 // A match against the solver, or a kind of player.
 
-import { adviceTable, advised, badge, inBrief, marks } from "./advice.js";
-import { addressFields } from "./api.js";
+import { addressFields, named, setAddress } from "./address.js";
+import { adviceCard, advised, inBrief, marks } from "./advice.js";
 import { bidGrid, callButton, revealBids } from "./bids.js";
 import { el, main, show } from "./dom.js";
 import { felt } from "./felt.js";
-import { Match } from "./match.js";
+import { roundGrades } from "./grades.js";
+import { Match, recordCard } from "./match.js";
 import { recall, remember } from "./memory.js";
-import { Setup } from "./play-setup.js";
-import { review, summary } from "./review.js";
-import { gapNote, terms } from "./terms.js";
+import { complain } from "./messages.js";
+import { SETUP_FIELDS, setupCard, setupOf, strangeFields, usualChoice } from "./play-setup.js";
+import { terms } from "./terms.js";
 import { card, note } from "./ui.js";
 
-const CALLS = { calza: "Calza", pass: "Pass" };
-const STOPPED = {
-  paused: "The last request failed, so the match is paused.",
-  closed: "This match is closed: the server no longer has it.",
-};
+const CALLS = { dudo: "Dudo!", calza: "Calza", pass: "Pass" };
+const MOST_KEPT = 20;
+
+const keyOf = (id) => `match ${id}`;
+
+// The matches in this browser, the latest first.
+function bringToFront(id) {
+  const ids = [id, ...(recall("matches") ?? []).filter((each) => each !== id)];
+  for (const old of ids.splice(MOST_KEPT)) remember(keyOf(old), null);
+  remember("matches", ids);
+}
 
 export function play(game) {
-  const asked = addressFields();
-  const match = new Match(asked.match ?? recall("match"), draw);
-  const setup = new Setup(game, asked);
-  let revealed;
+  let match, choice;
 
-  function startNew() {
-    const live = match.view?.begun && !match.view.showdown?.ending && match.state !== "closed";
-    if (!live || confirm("Leave the match in progress, and start a new one?")) match.start(setup.fields());
+  function open(id, options) {
+    match?.close();
+    match = new Match(keyOf(id), draw, arrived);
+    choice = { ...match.kept.choice };
+    bringToFront(id);
+    setAddress({ match: id }, options);
+    match.load();
+  }
+
+  // The match that it displaces is kept, and one tap away.
+  function start({ seed, ...chosen }, variant = game) {
+    const [last] = recall("matches") ?? [];
+    const id = Math.random().toString(36).slice(2, 10);
+    remember(keyOf(id), { choice: chosen, setup: setupOf({ ...chosen, seed }, variant), steps: [], displaced: recall(keyOf(last))?.live && last });
+    open(id, { asStep: !!match });
+    scrollTo(0, 0); // on a phone, the button that asked lies far below the bids
+  }
+
+  function arrived() {
+    revealBids();
+    if (match.view.showdown) match.consult("grades");
   }
 
   function draw() {
-    const { view, state, answers } = match;
-    const hint = answers.hint?.actions && answers.hint;
-    if (view) setup.follow(match.id, view.start);
+    const { view, kept, answers: { advice } } = match;
     show(main,
-      view
-        ? el("div.columns.board", {},
-          felt(view, words(match, hint), view.showdown?.counting),
-          el("div.stack", {}, controls(match, hint), summary(match), review(match)),
-          hint && card(["Hint", badge(hint.source)], adviceTable(hint)))
-        : state !== "waiting" && card("No match", note(state === "closed" ? STOPPED.closed : "None could be opened.")),
-      gapNote(view),
-      setup.card(startNew, view),
-      terms(view?.estimated ? "table" : "graded", view));
-    if (state === "ready" && revealed !== (hint || view)) revealBids(hint && advised(hint)[0].action);
-    if (state === "ready") revealed = hint || view;
+      kept.displaced && !view?.begun && el("p.card", {}, el("span", {}, "This is a new match. Or ",
+        el("a", { id: "displaced", href: `/play?match=${kept.displaced}` }, "go on with the one that you were playing"), ".")),
+      view && el("div.columns.board", {},
+        felt(view, words(match), view.showdown?.counting),
+        el("div.stack", {}, controls(match, () => start(kept.choice, kept.setup)), view.showdown && gradesCard(match), recordCard(match)),
+        advice && adviceCard("Hint", advice)),
+      setupCard(game, choice, () => start(choice), kept.setup.rules),
+      terms());
   }
 
   addEventListener("popstate", () => location.reload());
-  addEventListener("pagehide", () => match.view && remember("match", match.id));
-  if (!match.id) return match.start(setup.fields());
-  history.replaceState(null, "", `/play?match=${encodeURIComponent(match.id)}`);
-  match.load();
+  const [asked, wanted] = [named(...SETUP_FIELDS), addressFields().match];
+  const id = wanted ?? recall("matches")?.[0];
+  const kept = recall(keyOf(id));
+  if (kept && (wanted || !(asked || (game.named && kept.setup.rules !== game.rules)))) return open(id);
+
+  const first = { ...usualChoice(game), ...asked };
+  const strange = strangeFields(first, game);
+  for (const name of strange) first[name] = usualChoice(game)[name];
+  start(first);
+  if (wanted) complain("This browser does not have that match, so here is a new one.");
+  else if (strange.length) complain(`The address's ${strange.join(" and ")} could not be used, and the usual choice stands in.`);
 }
 
-function words({ view, state }, hint) {
-  const { showdown, moves, turn, mover, notice, legal } = view;
-  if (state in STOPPED) return STOPPED[state];
-  if (showdown) return `${showdown.outcome} ${showdown.ending ?? ""}`;
-  if (state === "waiting") return turn === "you" ? "One moment…" : `${mover} is thinking…`;
-  if (hint) return `Hint: play ${inBrief(hint)}.`;
+function words({ view, state, answers: { advice } }) {
+  const { showdown, moves, notice } = view;
+  if (state === "paused") return "The last request failed, so the match is paused.";
+  if (showdown) return `${showdown.outcome} ${view.ending ?? ""}`;
+  if (view.reply_due) return "They are thinking…";
+  if (advice) return ["Hint", advice.against && ` against ${advice.against}`, ": ", inBrief(advice)];
   const last = moves.at(-1);
   if (!last) return `${notice} Your move: open the bidding.`;
-  return `${notice} ${last.name} bids ${last.action}. ${legal.some((each) => each.action === "pass") ? "Calza, or pass?" : "Your move."}`;
+  return `${notice} ${last.name} bids ${last.action}. ${view.out_of_turn ? "Is that exact? Call calza, or pass." : "Your move."}`;
 }
 
-function controls(match, hint) {
-  const { view, state } = match;
+function controls(match, playAgain) {
+  const { view, state, answers: { advice } } = match;
   const legal = state === "ready" ? view.legal : [];
-  const again = state === "closed" || view.showdown?.ending;
+  const choose = ({ action }) => match.add(action);
+  const hint = () => match.consult("advice", (found) => revealBids(advised(found)[0].action));
   const [label, onclick] = state === "paused" ? ["Try again", match.load]
-    : again ? ["Play again", () => match.start(view.start)]
-    : ["Next round", match.next];
-  const mayGoOn = state in STOPPED || (state === "ready" && view.showdown);
+    : view.ending ? ["Play again", playAgain]
+    : view.out_of_turn ? ["Pass to my turn", () => match.add("pass", { passing: true })]
+    : ["Next round", () => match.add("next")];
+  const mayGoOn = state === "paused" || (state === "ready" && (view.showdown || view.out_of_turn));
   return el("section.card", { "aria-label": "Your moves" },
     el("div.calls", {},
-      callButton("dudo", "Dudo!", legal, match.play, marks(hint)),
-      view.calls.map((call) => callButton(call, CALLS[call], legal, match.play, marks(hint))),
-      el("button", { id: "hint", disabled: !legal.length, onclick: () => match.consult("hint") }, "Hint"),
+      view.calls.map((call) => callButton(call, CALLS[call], legal, choose, marks(advice))),
+      el("button", { id: "hint", disabled: !legal.length, onclick: hint }, "Hint"),
       el("button.primary", { id: "next", disabled: !mayGoOn, onclick }, label)),
-    !view.showdown && bidGrid(view.ladder, legal, match.play, marks(hint)));
+    !view.showdown && bidGrid(view.ladder, legal, choose, marks(advice)));
+}
+
+function gradesCard(match) {
+  const { grades } = match.answers;
+  return card("This round", el("div.stack", { id: "review" },
+    grades ? [roundGrades(grades.grades), grades.against && note(`Graded against ${grades.against}.`)]
+      : match.isAsking("grades") ? note("Grading your moves…")
+      : el("div.bar", {}, el("button", { id: "grade", onclick: () => match.consult("grades") }, "Grade my moves"))));
 }

@@ -1,105 +1,108 @@
 // The trainer: a position from realistic play, and the grade of your answer.
 
-import { adviceTable, badge, graded, marks } from "./advice.js";
-import { addressFields, request } from "./api.js";
+import { named, setAddress } from "./address.js";
+import { adviceCard, reason } from "./advice.js";
+import { request, requestWithout } from "./api.js";
 import { bidGrid, callButton, revealBids } from "./bids.js";
 import { el, main, show } from "./dom.js";
 import { felt } from "./felt.js";
-import { percent, points } from "./format.js";
+import { percent } from "./format.js";
+import { isRight, VERDICTS } from "./grades.js";
 import { recall, remember } from "./memory.js";
-import { attempt } from "./messages.js";
-import { dueKind, postpone, record, reset, scores, total } from "./score.js";
-import { gapNote, terms } from "./terms.js";
+import { complain, Latest } from "./messages.js";
+import { Score } from "./score.js";
+import { terms } from "./terms.js";
 import { card, field, note, range, select, table } from "./ui.js";
 
-const isRight = ({ verdict }) => verdict === "best" || verdict === "fine";
-
 export function train(game) {
-  const kept = recall("trainer");
-  let { round = `${game.dice}v${game.dice}`, question, answer } = kept?.rules === game.rules && kept.sides === game.sides ? kept : {};
-  let busy = false;
+  const [score, latest, usual] = [new Score(game), new Latest(), `${game.dice}v${game.dice}`];
+  let deal; // the `round`, `seed` and `kind`, which name the question
+  let question, answer, answering;
 
-  const run = (task) => busy || attempt(async () => {
-    busy = true;
+  const idOf = () => `${deal.round} ${deal.seed} ${deal.kind ?? ""}`;
+  const newSeed = () => Math.floor(Math.random() * 1e9);
+  const next = (round) => ask({ round, seed: newSeed(), kind: score.dueKind() });
+
+  function ask(wanted) {
+    [deal, question, answer, answering] = [wanted, null, null, false];
     draw();
-    try {
-      await task();
-      remember("trainer", { rules: game.rules, sides: game.sides, round, question, answer });
-    } finally {
-      busy = false;
+    latest.run(async (signal) => {
+      const found = await requestWithout(["round", "seed", "kind"], "trainer/question", { ...deal, rules: game.rules }, { signal });
+      const [fault] = Object.values(found.faults);
+      if (fault) {
+        next(found.fields.round ?? usual);
+        return complain(`${fault} That was left out.`);
+      }
+      question = found.view;
+      if (deal.kind && deal.kind !== question.kind) score.postpone(deal.kind);
+      remember("trainer", deal);
+      setAddress({ ...deal, rules: game.rules });
       draw();
+      scrollTo(0, 0);
       revealBids();
-    }
-  }, () => run(task));
-
-  const deal = (seed) => run(async () => {
-    const [kind, count] = [dueKind(), () => 1 + Math.floor(Math.random() * game.dice)];
-    const fields = { round: round === "any" ? `${count()}v${count()}` : round, kind, seed, rules: game.rules };
-    [question, answer] = [await request("trainer/question", fields), null];
-    if (kind && kind !== question.kind) postpone(kind);
-  });
-
-  const reply = ({ action }) => run(async () => {
-    const { round, rules, hand, bids, kind } = question;
-    const fields = { round, rules, action, hand: hand.join(""), bids: bids.map((bid) => bid.action).join(" ") };
-    answer = await request("trainer/answer", fields);
-    record(kind, isRight(answer.grade));
-  });
-
-  function chooseRound(chosen) {
-    round = chosen;
-    deal();
+      document.querySelector("#outcome").focus({ preventScroll: true });
+      const made = score.answerTo(idOf());
+      if (made) reply({ action: made });
+    });
   }
 
+  const reply = ({ action }) => latest.run(async (signal) => {
+    answering = true;
+    draw();
+    try {
+      // Another tab may have answered already, and the first answer stands.
+      answer = await request("trainer/answer", { ...question.position, action: score.answerTo(idOf()) ?? action }, { signal });
+      score.record(idOf(), action, question.kind, isRight(answer.grade));
+    } finally {
+      answering = false;
+      draw();
+    }
+    scrollTo(0, 0);
+    document.querySelector("#next").focus({ preventScroll: true });
+  });
+
   function forget() {
-    if (confirm("Forget your score?")) reset();
+    if (confirm("Forget your score?")) score.reset();
     draw();
   }
 
   function board() {
-    const mine = (turn) => turn % 2 === question.seat;
-    const moves = question.bids.map((bid, turn) => ({ ...bid, ...(mine(turn) ? { by: "you", name: "You" } : { name: "They" }) }));
-    const [legal, choose, advice] = [busy ? [] : question.legal, answer ? () => {} : reply, answer?.advice];
-    const describe = (each) => ({ ...marks(advice)(each), "aria-disabled": answer && "true" });
-    if (answer) moves.push({ ...question.legal.find((each) => each.action === answer.grade.action), by: "you", name: "You" });
-    return el("div.columns.board", {},
-      felt({ others: [{ name: "They", dice: question.other_dice }], moves, hand: question.hand }, words(question, answer)),
-      el("section.card", { "aria-label": "Your answer" },
-        el("div.calls", {},
-          callButton("dudo", "Dudo!", legal, choose, describe),
-          el("button.primary", { id: "next", disabled: busy || !answer, onclick: () => deal() }, "Next position")),
-        bidGrid(question.ladder, legal, choose, describe)),
-      answer && card(["The advice", badge(advice.source)],
-        el("ol.grades", { id: "review" }, graded(answer.grade, question)), adviceTable(advice)));
+    const legal = answering || answer ? [] : question.legal;
+    const made = answer && { ...question.legal.find((each) => each.action === answer.grade.action), own: true, name: "You" };
+    const look = !answer ? "" : isRight(answer.grade) ? ".right" : ".wrong";
+    return el(`div.columns.board${look}`, {},
+      felt({ ...question, moves: [...question.moves, ...(made ? [made] : [])] }, words(question, answer)),
+      el("div.stack", {},
+        el("section.card", { "aria-label": "Your answer" },
+          el("div.calls", {},
+            callButton("dudo", "Dudo!", legal, reply),
+            el("button.primary", { id: "next", disabled: !answer, onclick: () => next(deal.round) }, "Next position")),
+          !answer && bidGrid(question.ladder, legal, reply)),
+        answer && adviceCard("The advice", answer.advice, { made: made.action })));
   }
 
   function draw() {
-    const rounds = [...range(1, game.dice).map((dice) => [`${dice}v${dice}`, `${dice} each`]), ["any", "Any"]];
-    const rows = Object.entries(scores()).map(([kind, { asked, hits }]) =>
-      [question?.kinds[kind] ?? kind, `${hits} of ${asked}`, percent(hits / asked)]);
+    const rounds = new Map([...range(1, game.dice).map((dice) => [`${dice}v${dice}`, `${dice} each`]), ["any", "Any"]]);
+    if (!rounds.has(deal.round)) rounds.set(deal.round, deal.round);
+    const rows = Object.entries(score.kinds).map(([kind, { asked, hits }]) =>
+      [[game.kinds[kind].name, note(game.kinds[kind].meaning)], `${hits} of ${asked}`, percent(hits / asked)]);
     show(main,
       question && board(),
-      gapNote(question),
-      card(["Your score", el("span", { id: "score" }, `${total("hits")} of ${total("asked")}`)],
+      card(["Your score", el("span", { id: "score" }, `${score.total("hits")} of ${score.total("asked")}`)],
         rows.length > 0 && table(["Kind of position", "Right", "Share"], rows),
-        note("A move is right if it gives up less than 1 point, beyond what an estimate may be off by. A kind that you miss comes back soon. The score stays in this browser."),
+        note(`A move scores if it is graded right or good. A kind that you miss comes back soon. This score is for ${game.rules}, and stays in this browser.`),
         el("div.bar", {},
-          field("Dice", select("round", rounds, round, chooseRound)),
+          field("Dice", select("round", [...rounds], deal.round, next)),
           el("button", { id: "reset", onclick: forget }, "Reset the score"))),
-      terms("graded", question));
+      terms("Costs a die"));
   }
 
-  const asked = addressFields();
-  if (question) return run(() => {});
-  if (/^([1-5])v\1$/.test(asked.round)) round = asked.round;
-  deal(asked.seed);
+  const [asked, kept] = [named("round", "seed", "kind"), recall("trainer")];
+  ask({ round: kept?.round ?? usual, seed: newSeed(), ...(asked ?? (kept?.seed && kept)) });
 }
 
-function words({ bids }, answer) {
-  if (!answer) return bids.length ? `They bid ${bids.at(-1).action}. What is your move?` : "You open. What is your bid?";
-  const { action, best, verdict, given_up, uncertainty } = answer.grade;
-  const score = `Score: ${total("hits")} of ${total("asked")}.`;
-  if (verdict === "best") return `Right: ${action} gives up nothing. ${score}`;
-  const loss = `${action} gives up ${points(given_up, uncertainty)} against ${best}.`;
-  return `${isRight(answer.grade) ? "Close enough" : verdict === "blunder" ? "A blunder" : "Inaccurate"}: ${loss} ${score}`;
+function words({ moves }, answer) {
+  if (!answer) return moves.length ? `They bid ${moves.at(-1).action}. What is your move?` : "You open. What is your bid?";
+  const { grade } = answer;
+  return [el("b.verdict", {}, `${isRight(grade) ? "✓" : "✗"} ${VERDICTS[grade.verdict]}.`), " ", reason(grade)];
 }

@@ -21,14 +21,25 @@ export function select(id, options, chosen, change) {
   return el("select", { id, onchange: (event) => change(event.target.value) }, items);
 }
 
-// `type` hears of every key, and `enter` of the finished text.
-export const input = (id, value, type, enter, attributes) => el("input", {
-  id, value, autocomplete: "off", maxlength: 40, ...attributes,
-  oninput: (event) => type(event.target.value), onchange: (event) => enter(event.target.value),
-});
+// `type` hears of every key.
+export const input = (id, value, type, attributes) =>
+  el("input", { id, value, autocomplete: "off", maxlength: 40, oninput: (event) => type(event.target.value), ...attributes });
 
-export const toggle = (id, label, checked, change) => el("label.toggle", {},
-  el("input", { id, type: "checkbox", checked: !!checked, onchange: (event) => change(event.target.checked) }), label);
+// `change` is given the text, and the hand to go by: none while it is still too short and being typed.
+export function handInput(id, text, dice, change, fault) {
+  const complete = (typed) => typed.replace(/[\s,;./-]/g, "").length >= dice;
+  return input(id, text, (typed) => change(typed, complete(typed) ? typed : ""), {
+    inputmode: "numeric", size: 6, placeholder: "?".repeat(dice), "aria-invalid": !!fault && "true",
+    onchange: ({ target }) => complete(target.value) || change(target.value, target.value),
+  });
+}
+
+export const faultNote = (words) => el("p.fault", { role: "alert" }, words);
+
+export const toggle = (id, label, checked, change, disabled) => el("label.toggle", {},
+  el("input", { id, type: "checkbox", checked: !!checked, disabled, onchange: (event) => change(event.target.checked) }), label);
+
+export const fold = (id, label, ...children) => el("details", { id }, el("summary", {}, label), children);
 
 export function table(headers, rows) {
   const head = el("tr", {}, headers.map((header) => el("th", { scope: "col" }, header)));

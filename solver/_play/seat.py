@@ -1,6 +1,7 @@
-"""The bot at a table: the certified strategy once two players are left, and an estimate until then.
+"""What to do in one seat of any round: the computer's move, and advice for a person.
 
-It is told its own dice and the bidding, and nothing else.
+Each is told that seat's dice and the bidding, and nothing else. This is the only place where a
+session's two players are told from a table.
 """
 
 from collections.abc import Callable
@@ -9,7 +10,8 @@ from typing import Any
 from dudo._advice.advise import Advice, advise_at
 from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver, resolve
-from dudo._agents.names import proper_name
+from dudo._agents.agent import Agent
+from dudo._agents.names import built_in, proper_name
 from dudo._multiplayer.advice import TableAdvice, estimate
 from dudo._multiplayer.players import Name, estimated_chances
 from dudo._play.player import SolverAgent, match_policy
@@ -26,20 +28,25 @@ from dudo.games._internal import (
 )
 
 
-def table_chances(
-    name: Name, bidding: Bidding, hand: Hand, resolver: Resolver = resolve
+def chances_for(
+    bidding: Bidding, hand: Hand, name: Name = None, resolver: Resolver = resolve
 ) -> dict[Move, float]:
-    """The moves of the bot, or of a built-in player, each with its probability."""
-    if name is not None or not (position := _solved_position(bidding)):
+    """The mover's moves, each with its probability: a built-in player's, or else the solver's."""
+    round = bidding.round
+    if round.seats == 2 and name:
+        agent: Agent = built_in(name, round)
+    elif position := _solved_position(bidding):
+        agent = SolverAgent(position.policy, resolver)
+    else:
         return estimated_chances(name, bidding, hand)
-    number = hand_numbers(len(hand), position.round.sides)[hand]
-    moves = SolverAgent(position.policy, resolver).moves(position.bids, number)
-    return {position.round.moves[action]: chance for action, chance in moves.items()}
+    moves = agent.moves(bidding.actions, hand_numbers(len(hand), round.sides)[hand])
+    return {round.moves[action]: chance for action, chance in moves.items()}
 
 
-def table_advice(
-    bidding: Bidding, hand: Hand, resolver: Resolver = resolve
+def advice_for(
+    bidding: Bidding, hand: Hand, name: Name = None, resolver: Resolver = resolve
 ) -> Advice | TableAdvice:
+    """Advice for the mover, whose opponents are that built-in player, or else play well."""
     if position := _solved_position(bidding):
         return advise_at(position, hand_numbers(len(hand), bidding.round.sides)[hand], resolver)
     return estimate(bidding, hand)
@@ -55,7 +62,7 @@ def table_policy(agent: object) -> Callable[[Any], list[tuple[int, float]]]:
         if not isinstance(state, DudoState) or state.num_players() == 2:
             raise DudoError("this bot was made for a table: make another for a two-player game")
         record = state_of(state)
-        chances = table_chances(name, record.bidding, record.hand(record.mover))
+        chances = chances_for(record.bidding, record.hand(record.mover), name)
         return [(spiel_action(state, move), chance) for move, chance in chances.items()]
 
     return policy
