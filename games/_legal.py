@@ -26,15 +26,37 @@ def parse_bidding(round: Round, bids: Bids) -> Bidding:
 
 
 def parse_table_position(
-    hand: str, against: Sequence[int], bids: str, rules: Rules, sides: int, palifico: bool
+    hand: str,
+    against: Sequence[int],
+    bids: str,
+    rules: Rules,
+    sides: int,
+    palifico: bool,
+    before: int = 0,
 ) -> tuple[Bidding, Hand]:
-    """The position of the player whose turn it is. `against` starts with the next player's dice."""
+    """The position of a player who moves once `before` others have, so that at 0 it is their turn.
+
+    `against` starts with the dice of the player after them.
+    """
     wild_face = rules.wild_face(checked_sides(sides))
     own, moves = parse_hand(hand, sides, wild_face), parse_moves(bids, wild_face)
     dice = len(own), *against
-    opener = -sum(isinstance(move, Bid) for move in moves) % len(dice)
+    seat = (sum(isinstance(move, Bid) for move in moves) + before) % len(dice)
+    opener = -seat % len(dice)
     round = Round(rules, dice[opener:] + dice[:opener], sides, palifico)
-    return parse_bidding(round, map(str, moves)), own
+    bidding = parse_bidding(round, map(str, moves))
+    if not before:
+        return bidding, own
+    if not round.asked:
+        raise DudoError(f"nobody may call calza out of turn in {round.title}")
+    if not bidding.bids:
+        raise DudoError("there is no bid yet to call calza on")
+    if not 0 < before <= round.asked or not (asked := Bidding(round, bidding.bids).asking(seat)):
+        raise DudoError(
+            f"at most {round.asked} of the {round.seats} players can move before you, not "
+            f"{before}: the last bidder may not call calza"
+        )
+    return asked, own
 
 
 def parse_action(round: Round, text: str, last: int) -> int:

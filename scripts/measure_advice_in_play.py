@@ -16,7 +16,8 @@ from typing import Any
 import numpy as np
 
 import dudo
-from dudo._advice.advise import Advice, advise_at, resolver_for
+from dudo._advice.advice import Advice
+from dudo._advice.advise import advise_at, resolver_for
 from dudo._advice.position import Position
 from dudo._agents.agent import Agent, LastBidAgent, StoredAgent, every_hand
 from dudo._agents.names import built_in

@@ -1,7 +1,7 @@
 from . import games as games
 from . import odds as odds
 from . import plots as plots
-from ._advice.advise import Advice as Advice
+from ._advice.advice import Advice as Advice
 from ._advice.advise import advise as advise
 from ._evaluation.best_response import BestResponse as BestResponse
 from ._evaluation.best_response import best_response as best_response

@@ -5,13 +5,17 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 ROUGH = 0.005  # with this uncertainty or more, a tenth of a percentage point means nothing
+LEAST_STAKE = 1e-3  # a smaller one adds no more digits
 
 
-def percent(chance: float | None, uncertainty: float = 0) -> str:
-    """A chance as a percentage. It is never rounded to 0% or 100%, which would claim certainty."""
+def percent(chance: float | None, uncertainty: float = 0, stake: float = 1) -> str:
+    """A chance as a percentage. It is never rounded to 0% or 100%, which would claim certainty.
+
+    It gets more digits where the `stake`, which is the difference that matters, is small.
+    """
     if chance is None:
         return "–"
-    digits = int(uncertainty < ROUGH)
+    digits = _digits(uncertainty, stake)
     step = 0.01 / 10**digits
     if 1e-12 < chance < step / 2:
         return f"<{step:.{digits}%}"
@@ -20,11 +24,17 @@ def percent(chance: float | None, uncertainty: float = 0) -> str:
     return f"{abs(chance):.{digits}%}"
 
 
-def points(uncertainty: float) -> str:
+def points(uncertainty: float, stake: float = 1) -> str:
     """An uncertainty in percentage points, rounded up to the digits that `percent` shows."""
-    scale = 10 if uncertainty < ROUGH else 1
+    scale = 10 ** _digits(uncertainty, stake)
     amount = math.ceil(100 * uncertainty * scale) / scale
-    return f"{amount:g} percentage point{'s' * (amount != 1)}"
+    return "1 point" if amount == 1 else f"{amount:g} points"
+
+
+def _digits(uncertainty: float, stake: float) -> int:
+    """After the decimal point of a percentage."""
+    more = int(-math.log10(max(stake, LEAST_STAKE)))
+    return more + 1 if uncertainty * 10**more < ROUGH else more
 
 
 def html_table(caption: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,22 +1,24 @@
 """Advice for one hand in any legal position."""
 
-from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
-from typing import Literal
 
 import numpy as np
 
+from dudo._advice.advice import WORSE, Advice
 from dudo._advice.against import PositionAgainst, wins_against
+from dudo._advice.grade import Source
+from dudo._advice.option import Option
+from dudo._advice.outlook import Outlook
 from dudo._advice.position import Position
-from dudo._advice.resolve import WORSE, Resolved, Resolver, resolve
+from dudo._advice.resolve import Resolved, Resolver, resolve
 from dudo._advice.values import stored_wins
 from dudo._agents.adapters import exploited_by
-from dudo._display import html_table, percent, points
 from dudo._policy.policy import Policy, profile_of
 from dudo._tables import Doubles
 from dudo.games._internal import (
     DUDO,
+    Bidding,
     Bids,
     Dice,
     DudoError,
@@ -30,50 +32,6 @@ LEAST_EFFORT, MOST_EFFORT = 0.01, 100
 AS_GOOD = 0.003  # by a re-solve's chances, a stored mix this close to the best action is preferred
 FOOLISH = 0.01  # a share of challenges that the challenger's own dice refute
 LONG_SHOT = 1 / 3  # a bid that is true no more often than this
-
-Source = Literal["certified", "resolved"]
-
-
-@dataclass(frozen=True)
-class Option:
-    action: str
-    probability: float
-    win: float
-    """The chance of winning by taking this action, and then playing as well as possible.
-
-    Where the advice is `against` a player, it is that of then following the policy.
-    """
-
-
-@dataclass(frozen=True)
-class Advice:
-    actions: tuple[Option, ...]
-    """Every legal action: the likeliest first, and then the most promising."""
-    source: Source
-    last_bid_true: float | None
-    """The chance that the last bid is true, given this hand and the bidding."""
-    uncertainty: float = 0.0
-    """About how far the chances of winning may be off. It is 0 where they are exact."""
-    against: str | None = None
-    """The player that the chances are against, if they are not against a perfect opponent."""
-
-    def _repr_html_(self) -> str:
-        """For notebooks: the actions that are played, the next best three, and the challenge."""
-        shown = sum(option.probability > 0 for option in self.actions) + 3
-        rows = [
-            [option.action, percent(option.probability), percent(option.win, self.uncertainty)]
-            for rank, option in enumerate(self.actions)
-            if rank < shown or option.action == "dudo"
-        ]
-        caption = f"Source: {self.source}."
-        if self.against:
-            caption += f" The chances are against {self.against}."
-        if self.uncertainty:
-            caption += f" The chances may be off by about {points(self.uncertainty)}."
-        if self.last_bid_true is not None:
-            true = percent(self.last_bid_true, self.uncertainty)
-            caption += f" The last bid is true {true} of the time."
-        return html_table(caption, ["action", "play it", "wins"], rows)
 
 
 def advise(policy: Policy, hand: Dice, bids: Bids = (), *, effort: float = 1) -> Advice:
@@ -105,21 +63,28 @@ def advise_at(position: Position, hand: int, resolver: Resolver = resolve) -> Ad
     return _advice(position, hand, *_solution(position, hand, resolver))
 
 
-def _advice(position: Position, hand: int, source: Source, solution: Resolved) -> Advice:
+def _advice(
+    position: Position, hand: int, source: Source, solution: Resolved, against: str | None = None
+) -> Advice:
     chances, wins = _column(solution.choices, hand), _column(solution.wins, hand)
+    profile, round = position.profile, position.round
 
     # Where the stakes depend on the margin, a lost challenge may be the cheapest way out.
     raises = [action for action in wins if action != DUDO]
-    if raises and position.holds_last_bid[hand] and not position.round.rules.margin_stakes:
+    if raises and position.holds_last_bid[hand] and not round.rules.margin_stakes:
         best = max(raises, key=lambda action: (wins[action], chances.get(action, 0)))
         chances[best] = chances.get(best, 0) + chances.pop(DUDO, 0)
 
-    ranked = sorted(wins, key=lambda action: (-chances.get(action, 0), -wins[action]))
-    names = position.round.action_names
-    options = tuple(Option(names[a], float(chances.get(a, 0)), wins[a]) for a in ranked)
-    truth = position.truth(position.last_bid, solution.belief) if position.bids else None
+    bidding, dice = Bidding.of(round, position.bids), round.hands(position.seat)[hand]
     return Advice(
-        options, source, None if truth is None else float(truth[hand]), solution.uncertainty
+        Outlook(bidding, dice, [solution.belief] * 2),
+        tuple(Option(round.action_names[a], chances.get(a, 0.0), wins[a]) for a in wins),
+        source,
+        solution.uncertainty,
+        against,
+        gap=None if profile.exploited else position.policy.gap,
+        exploiting=bool(profile.exploited),
+        prize="match" if profile.for_match else "round",
     )
 
 
@@ -180,8 +145,7 @@ def _exploiting(position: Position, hand: int, player: str, resolver: Resolver) 
         if source == "resolved":
             return _advice(facing, hand, source, resolved)
     rows = {action: np.full(len(facing.covered), win) for action, win in wins.items()}
-    advice = _advice(facing, hand, "certified", Resolved(stored, rows, facing.belief(), 0.0))
-    return replace(advice, against=player)
+    return _advice(facing, hand, "certified", Resolved(stored, rows, facing.belief(), 0.0), player)
 
 
 def _flattered(position: Position, hand: int) -> bool:

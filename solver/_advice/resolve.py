@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dudo._advice.advice import WORSE
 from dudo._advice.first_move import FirstMove
 from dudo._advice.position import Position
 from dudo._engine.subgame import Abstraction, Subgame
@@ -21,7 +22,6 @@ NO_FLOOR_UP_TO = 24  # bids on the ladder
 FLOOR_GAP = 0.01  # later bids have the floor of a solve to this gap. A higher one misleads
 EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
 CONTENDING = 0.1  # the uncertainty is that of the actions within this of a hand's best
-WORSE = 0.02  # an action this far below a hand's best is not advised
 
 
 class Resolved(NamedTuple):

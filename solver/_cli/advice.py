@@ -2,11 +2,13 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from dudo._cli.options import (
+    COUNTS,
     effort_option,
     game_options,
     hand_option,
@@ -14,13 +16,16 @@ from dudo._cli.options import (
     policy_for_hand,
     policy_option,
     round_for_hand,
+    variant,
 )
-from dudo._cli.output import percent, print_json, print_table
-from dudo._cli.table_advice import ALTERNATIVES, COUNTS, query_table
-from dudo._display import points
+from dudo._cli.output import print_json, print_table
 
 if TYPE_CHECKING:
-    from dudo._advice.advise import Advice
+    from dudo._advice.advice import Advice
+    from dudo._policy.policy import Policy
+    from dudo.games._internal import Bidding, Hand
+
+WIDTH = 80  # of a paragraph
 
 
 @click.command()
@@ -33,6 +38,14 @@ if TYPE_CHECKING:
 )
 @click.option("--palifico", is_flag=True, help="At a table: this is a palifico round.")
 @click.option("--bids", default="", help='The bids so far, the opener\'s first: "1x6 2x3".')
+@click.option(
+    "--next",
+    "before",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="At a table: N players move before you, so you may only call calza or pass.",
+)
 @click.option("--all", "every", is_flag=True, help="List every legal action.")
 @effort_option
 @policy_option
@@ -43,6 +56,7 @@ def query(
     others: tuple[int, ...] | None,
     palifico: bool,
     bids: str,
+    before: int,
     every: bool,
     effort: float,
     policy: Path | None,
@@ -50,27 +64,66 @@ def query(
     sides: int | None,
     as_json: bool,
 ) -> None:
-    """Advise the player whose turn it is.
+    """Advise the player whose turn it is, and say why.
 
-    That is the opener after an even number of bids, and the responder after an odd number. For
-    each action, it shows how often to play it and how often it wins. At a table of three to six
-    the advice is an estimate, and shows each action's chance of costing a die.
+    For each action, it shows how often to play it and how often it wins. Give every bid of the
+    round: their number says who opened. At a table of three to six the advice is an estimate.
     """
-    if palifico or len(others or ()) > 1:
-        if policy:
-            raise click.UsageError("a table takes no --policy, since a policy is for two players")
-        if not others:
-            raise click.UsageError("say how many dice the others have, as in --against 5,5,4")
-        query_table(hand, others, bids, palifico, every, effort, rules, sides, as_json)
-        return
-    from dudo._cli.progress import announce_compiling
-    from dudo._cli.quick import solve_if_needed
-    from dudo._policy.policy import profile_of
-    from dudo.games._internal import Bid, format_hand, parse_bids, parse_moves, parse_seat_hand
+    from dudo.games._internal import format_hand, parse_rules, parse_table_position
 
-    against = others[0] if others else None
+    at_table = palifico or before > 0 or len(others or ()) > 1
+    if at_table and policy:
+        raise click.UsageError("a table takes no --policy, since a policy is for two players")
+    if at_table and not others:
+        raise click.UsageError("say how many dice the others have, as in --against 5,5,4")
+    if at_table and others:
+        name, faces = variant(rules, sides)
+        bidding, dice = parse_table_position(
+            hand, others, bids, parse_rules(name), faces, palifico, before
+        )
+        advice, round = _at_table(bidding, dice, effort), bidding.round
+        title = f"{round.title}, {sum(round.dice)} dice"
+        facts: dict[str, Any] = {"against": others, "palifico": palifico}
+    else:
+        from dudo._policy.policy import profile_of
+        from dudo.games._internal import parse_bidding, parse_seat_hand
+
+        solved = _policy_for(
+            policy, hand, others[0] if others else None, bids, effort, rules, sides
+        )
+        profile = profile_of(solved)
+        bidding = parse_bidding(profile.round, bids)
+        dice = parse_seat_hand(profile.round, bidding.mover, hand)
+        advice, title = _for_two(solved, dice, bids, effort), profile.title
+        facts = {"matchup": solved.matchup, "stakes": profile.stakes_name, "gap": solved.gap}
+
+    names = [*map(str, bidding.bids)]
+    if as_json:
+        report = asdict(advice)
+        if not at_table:
+            for action in report["actions"]:
+                del action["lose"]
+        print_json({"seat": bidding.mover, "hand": dice, "bids": names} | report | facts)
+        return
+    turn = f"after {' '.join(names)}" if names else "to open"
+    click.echo(f"{title}, holding {format_hand(dice)}, {turn}")
+    print_advice(advice, every)
+
+
+def _policy_for(
+    file: Path | None,
+    hand: str,
+    against: int | None,
+    bids: str,
+    effort: float,
+    rules: str | None,
+    sides: int | None,
+) -> "Policy":
+    from dudo._cli.quick import solve_if_needed
+    from dudo.games._internal import Bid, parse_bids, parse_moves, parse_seat_hand
+
     seat = sum(isinstance(move, Bid) for move in parse_moves(bids)) % 2
-    if not policy:
+    if not file:
         round = round_for_hand(hand, against, seat, rules, sides)
         parse_bids(round, bids)  # so that a slip is refused before any solve
         parse_seat_hand(round, seat, hand)
@@ -79,49 +132,35 @@ def query(
 
         checked_effort(effort)
         solve_if_needed(round)
-    solved = policy_for_hand(policy, hand, against, seat, rules, sides)
-    profile = profile_of(solved)
-    round = profile.round
-    names = [round.action_names[bid] for bid in parse_bids(round, bids)]
-    dice = parse_seat_hand(round, seat, hand)
+    return policy_for_hand(file, hand, against, seat, rules, sides)
 
+
+def _for_two(policy: "Policy", hand: "Hand", bids: str, effort: float) -> "Advice":
     from dudo._advice.advise import advise
+    from dudo._cli.progress import announce_compiling
 
     announce_compiling()
-    advice = advise(solved, dice, names, effort=effort)
-    if as_json:
-        position = {"matchup": solved.matchup, "seat": seat, "hand": dice, "bids": names}
-        position |= {"stakes": profile.stakes_name, "gap": solved.gap}
-        print_json(position | asdict(advice))
-        return
-    turn = f"after {' '.join(names)}" if names else "to open"
-    click.echo(f"{profile.title}, holding {format_hand(dice)}, {turn}")
-    print_advice(advice, every, exploiting=bool(profile.exploited))
+    return advise(policy, hand, bids, effort=effort)
 
 
-def print_advice(advice: "Advice", every: bool = False, exploiting: bool = False) -> None:
-    played = sum(option.probability > 0 for option in advice.actions)
-    shown = [
-        option
-        for rank, option in enumerate(advice.actions)
-        if every or rank < played + ALTERNATIVES or option.action == "dudo"
-    ]
-    rough = advice.uncertainty
-    rows = [[o.action, percent(o.probability, rough), percent(o.win, rough)] for o in shown]
-    print_table(["action", "play it", "wins"], rows)
-    if advice.last_bid_true is not None:
-        click.echo(f"The last bid is true {percent(advice.last_bid_true, rough)} of the time.")
-    if advice.source == "resolved":
-        click.echo("Re-solved from this position: the certificate does not cover it.")
-    elif exploiting:
-        click.echo("Certified: this exploits one player, within its risk. It is no equilibrium.")
-    elif rough:
-        click.echo("Certified: this is the stored equilibrium, which is safe against any bidding.")
-    else:
-        click.echo("Certified: this is the stored equilibrium.")
-    if advice.against:
-        click.echo(f"The chances are against {advice.against}, if you go on following the advice.")
-    elif exploiting:
-        click.echo("The chances are not against that player: they assume perfect play from here.")
-    if rough:
-        click.echo(f"The chances are from a re-solve, and may be off by about {points(rough)}.")
+def _at_table(bidding: "Bidding", hand: "Hand", effort: float) -> "Advice":
+    from dudo._advice.advise import checked_effort
+    from dudo._multiplayer.advice import estimate
+
+    effort = checked_effort(effort)
+    announce_compiling_table()
+    return estimate(bidding, hand, effort)
+
+
+def announce_compiling_table() -> None:
+    from dudo._cli.progress import announce_compiling
+    from dudo._multiplayer.players import KERNELS
+
+    announce_compiling(KERNELS, seconds=10)
+
+
+def print_advice(advice: "Advice", every: bool = False) -> None:
+    from dudo._advice.advice import table_of
+
+    print_table(*table_of(advice, every))
+    click.echo(f"{fill(advice.reason, WIDTH)}\n{fill(advice.basis, WIDTH)}")

@@ -1,16 +1,19 @@
 """How graded moves are printed: for one round, and as the summary of whole matches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 import click
 
+from dudo._bounds import ROUGH_GAP, name_by_gap
+from dudo._cli.advice import WIDTH
 from dudo._cli.output import percent, print_table
 from dudo._display import ROUGH
 
 if TYPE_CHECKING:
+    from dudo._advice.grade import Grade
     from dudo._play.match_review import ReviewedRound
-    from dudo._play.review import Grade
 
 WORST_SHOWN = 10
 
@@ -19,17 +22,34 @@ _MOVE_HEADERS = ["after", "you", "wins", "advised", "wins", "given up", "grade",
 
 def _move_cells(grade: "Grade") -> list[str]:
     win, best_win, given_up = (
-        percent(chance, grade.uncertainty) for chance in (grade.win, grade.best_win, grade.given_up)
+        percent(chance, grade.uncertainty, grade.stake)
+        for chance in (grade.win, grade.best_win, grade.given_up)
     )
     after = grade.after[-1] if grade.after else "(opening)"
     return [after, grade.action, win, grade.best, best_win, given_up, grade.verdict, grade.source]
 
 
 def print_grades(grades: "Sequence[Grade]") -> None:
-    if grades:
-        print_table(_MOVE_HEADERS, map(_move_cells, grades), tight=True)
-    else:
+    if not grades:
         click.echo("You made no move.")
+        return
+    print_table(_MOVE_HEADERS, map(_move_cells, grades), tight=True)
+    for grade in grades:
+        _print_reason(_move(grade), grade)
+    _note_rough(grades)
+
+
+def _move(grade: "Grade") -> str:
+    return f"{grade.action} after {grade.after[-1]}" if grade.after else f"{grade.action} to open"
+
+
+def _print_reason(label: str, grade: "Grade") -> None:
+    click.echo(fill(f"{label}: {grade.reason}", WIDTH, subsequent_indent="  "))
+
+
+def _note_rough(grades: "Iterable[Grade]") -> None:
+    if (gap := max(grade.gap or 0 for grade in grades)) > ROUGH_GAP:
+        click.echo(f"These grades rest on {name_by_gap(gap)}, so they may be wrong.")
 
 
 def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
@@ -47,12 +67,13 @@ def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
         f"{100 * sum(each.given_up for each in rounds):.{digits}f} points in all.\n"
         f"A point is a 1% chance of winning a {' or '.join(sorted(prizes))}."
     )
+    _note_rough(grade for each in rounds for grade in each.grades)
     found = mistakes(rounds)
     if not found:
         click.echo("You made no mistake.")
         return
-    shown = f"the worst {WORST_SHOWN}" if len(found) > WORST_SHOWN else "the worst first"
-    click.echo(f"You made {_counted(len(found), 'mistake')}{f', {shown}' * (len(found) > 1)}:")
+    shown = f", the worst {WORST_SHOWN}" if len(found) > WORST_SHOWN else ", the worst first"
+    click.echo(f"You made {_counted(len(found), 'mistake')}{shown if len(found) > 1 else ''}:")
     rows = [
         [
             f"{each.number} ({each.recorded.round})",
@@ -62,7 +83,9 @@ def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
         for each, grade in found[:WORST_SHOWN]
     ]
     print_table(["round", "hand", *_MOVE_HEADERS], rows, tight=True)
+    for each, grade in found[:WORST_SHOWN]:
+        _print_reason(f"Round {each.number}, {_move(grade)}", grade)
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,5 +1,6 @@
 """Options that several commands share, and what they select."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -25,7 +26,15 @@ class _UserPath(click.ParamType):  # type: ignore[type-arg,unused-ignore]
             return Path(value)
 
 
-PATH = _UserPath()
+class _Counts(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    name = "dice"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> tuple[int, ...]:
+        numbers = re.split(r"(?:[\s,;/]|vs?)+|\b[.-]\b", str(value).lower().strip("[](),; "))
+        return tuple(click.INT(number, param, ctx) for number in numbers)
+
+
+PATH, COUNTS = _UserPath(), _Counts()
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 effort_option = click.option(

@@ -8,6 +8,7 @@ import click
 
 from dudo._cli.grades import print_grades, print_summary
 from dudo._cli.options import (
+    COUNTS,
     PATH,
     effort_option,
     game_options,
@@ -17,7 +18,6 @@ from dudo._cli.options import (
 )
 from dudo._cli.output import note, print_json
 from dudo._cli.quick import solve_if_needed
-from dudo._cli.table_advice import COUNTS
 
 if TYPE_CHECKING:
     from dudo._play.match_review import ReviewedRound

@@ -4,12 +4,10 @@ import sys
 
 import click
 
-from dudo._cli.advice import print_advice
+from dudo._cli.advice import announce_compiling_table, print_advice
 from dudo._cli.grades import print_grades, print_summary
 from dudo._cli.progress import announce_compiling
 from dudo._cli.quick import solve_if_needed
-from dudo._cli.table_advice import announce_compiling_table, print_table_advice
-from dudo._multiplayer.advice import TableAdvice
 from dudo._play import words
 from dudo._play.match_review import ReviewedRound, review_round
 from dudo._play.record_file import RecordFile
@@ -89,8 +87,7 @@ def _ask_for_move(session: Session) -> bool:
         if not line or answer.lower() in ("quit", "exit", "q"):
             return False
         if answer.lower() in ("hint", "help", "h", "?"):
-            advice = session.hint()
-            print_table_advice(advice) if isinstance(advice, TableAdvice) else print_advice(advice)
+            print_advice(session.hint())
             continue
         try:
             session.play("pass" if out_of_turn and not answer else answer)

@@ -4,17 +4,16 @@ The costs come from rollouts, in which everyone plays as the bot does. The hidde
 Bayes' rule, from how likely the bot would have been to make each player's bids with each hand.
 """
 
-from dataclasses import dataclass
-from functools import reduce
-from typing import Literal
-
 import numpy as np
 
+from dudo._advice.advice import Advice
+from dudo._advice.option import Option
+from dudo._advice.outlook import Outlook
 from dudo._multiplayer.kernels.layout import Numbers, counts_of, counts_of_every_hand, layout_of
 from dudo._multiplayer.kernels.rollouts import AT_STAKE, CHANGE
 from dudo._multiplayer.players import chances_by_hand, endings, estimated_chances
 from dudo._tables import Doubles
-from dudo.games._internal import Bid, Bidding, Call, Hand, Move, hand_chance, hand_numbers
+from dudo.games._internal import Bidding, Call, Hand, Move, hand_chance, hand_numbers
 
 DEALS = 625  # which keeps the standard error within 0.02
 
@@ -24,27 +23,7 @@ SAME_FACE = 0.1  # times the bot's chance of any bid on that face
 ANY_HAND = 0.01
 
 
-@dataclass(frozen=True)
-class TableOption:
-    action: str
-    probability: float
-    lose: float
-    """The chance that this round costs the player a die (in `bluff`, one or more)."""
-
-
-@dataclass(frozen=True)
-class TableAdvice:
-    actions: tuple[TableOption, ...]
-    """Every legal action: the likeliest first, and then the safest."""
-    last_bid_true: float | None
-    last_bid_exact: float | None
-    """These two are given the hand and the bidding."""
-    uncertainty: float
-    """The largest standard error of a `lose`. It is sampling error only, not that of the model."""
-    source: Literal["estimated"] = "estimated"
-
-
-def estimate(bidding: Bidding, hand: Hand, effort: float = 1) -> TableAdvice:
+def estimate(bidding: Bidding, hand: Hand, effort: float = 1) -> Advice:
     """Advise the mover, who holds `hand`. The same question always gets the same answer."""
     round, seat = bidding.round, bidding.mover
     beliefs = [
@@ -53,19 +32,19 @@ def estimate(bidding: Bidding, hand: Hand, effort: float = 1) -> TableAdvice:
     ]
     rng, size = np.random.default_rng(0), max(int(DEALS * effort), 1)
     deals = np.stack([rng.choice(counts, size, p=chances) for counts, chances in beliefs], axis=1)
-    true, exact = _truth(bidding.last_bid, beliefs) if bidding.last_bid else (None, None)
+    outlook = Outlook(bidding, hand, [chances for _, chances in beliefs])
 
     def lose(move: Move) -> float:
         if move in (Call.DUDO, Call.CALZA):
-            assert true is not None and exact is not None
-            return true if move is Call.DUDO else 1 - exact
+            last = bidding.bids[-1]
+            return outlook.true(last) if move is Call.DUDO else 1 - outlook.exact(last)
         found, _ = endings([None] * round.seats, bidding, deals, 0, move)
         return float(np.mean((found[:, AT_STAKE] == seat) & (found[:, CHANGE] < 0)))
 
     chances = estimated_chances(None, bidding, hand)
-    options = [TableOption(str(m), chances.get(m, 0.0), lose(m)) for m in bidding.legal_moves]
-    options.sort(key=lambda option: (-option.probability, option.lose))
-    return TableAdvice(tuple(options), true, exact, 0.5 / size**0.5)
+    loses = {move: lose(move) for move in bidding.legal_moves}
+    options = (Option(str(m), chances.get(m, 0.0), 1 - each, each) for m, each in loses.items())
+    return Advice(outlook, tuple(options), "estimated", 0.5 / size**0.5)
 
 
 def belief(bidding: Bidding, seat: int) -> tuple[Numbers, Doubles]:
@@ -82,11 +61,3 @@ def belief(bidding: Bidding, seat: int) -> tuple[Numbers, Doubles]:
         weights *= chances[round.action(bid)] + SAME_FACE * same_face + ANY_HAND
         weights /= weights.sum()
     return counts, weights
-
-
-def _truth(bid: Bid, beliefs: list[tuple[Numbers, Doubles]]) -> tuple[float, float]:
-    """The chances that the bid is true, and that it is exact."""
-    held = [np.bincount(counts[:, bid.face - 1], chances) for counts, chances in beliefs]
-    by_count = reduce(np.convolve, held)
-    true = 1 - by_count[: bid.quantity].sum() if bid.quantity < len(by_count) else 0
-    return max(float(true), 0.0), float(by_count[bid.quantity : bid.quantity + 1].sum())

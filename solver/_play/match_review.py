@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from dudo._advice.grade import Grade
 from dudo._play.player import match_policy
-from dudo._play.review import Grade, review
+from dudo._play.review import review
 from dudo.games._internal import RecordedRound
 
 

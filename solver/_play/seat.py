@@ -7,12 +7,13 @@ session's two players are told from a table.
 from collections.abc import Callable
 from typing import Any
 
-from dudo._advice.advise import Advice, advise_at
+from dudo._advice.advice import Advice
+from dudo._advice.advise import advise_at
 from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver, resolve
 from dudo._agents.agent import Agent
 from dudo._agents.names import built_in, proper_name
-from dudo._multiplayer.advice import TableAdvice, estimate
+from dudo._multiplayer.advice import estimate
 from dudo._multiplayer.players import Name, estimated_chances
 from dudo._play.player import SolverAgent, match_policy
 from dudo._policy import store
@@ -45,7 +46,7 @@ def chances_for(
 
 def advice_for(
     bidding: Bidding, hand: Hand, name: Name = None, resolver: Resolver = resolve
-) -> Advice | TableAdvice:
+) -> Advice:
     """Advice for the mover, whose opponents are that built-in player, or else play well."""
     if position := _solved_position(bidding):
         return advise_at(position, hand_numbers(len(hand), bidding.round.sides)[hand], resolver)

@@ -8,10 +8,9 @@ import random
 import secrets
 from dataclasses import replace
 
-from dudo._advice.advise import Advice
+from dudo._advice.advice import Advice
 from dudo._advice.resolve import Resolver, resolve
 from dudo._agents.names import proper_name
-from dudo._multiplayer.advice import TableAdvice
 from dudo._play.endings import Ending, ended
 from dudo._play.seat import advice_for, chances_for
 from dudo.games._internal import (
@@ -136,7 +135,7 @@ class Session:
         if state.over:
             self.outcomes.append(state.outcome)
 
-    def hint(self, resolver: Resolver = resolve) -> Advice | TableAdvice:
+    def hint(self, resolver: Resolver = resolve) -> Advice:
         self._expect_open_round()
         if not (turn := self.turn):
             raise DudoError("it is not your turn")

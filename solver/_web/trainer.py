@@ -12,7 +12,6 @@ from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver
 from dudo._agents.agent import Agent, StoredAgent
 from dudo._agents.names import built_in
-from dudo._play.review import grade_move
 from dudo._policy.policy import Policy, profile_of
 from dudo._web.fields import FieldError, Fields
 from dudo._web.solving import policy_for
@@ -158,7 +157,6 @@ def answer(fields: Fields, resolver: Resolver) -> View:
     dice = fields.parsed("hand", partial(parse_seat_hand, round, position.seat))
     action = fields.parsed("action", lambda move: parse_action(round, move, position.last_bid))
     hand = hand_numbers(len(dice), round.sides)[dice]
-    return {
-        "grade": asdict(grade_move(position, hand, action, resolver)),
-        "advice": advice_view(round, advise_at(position, hand, resolver)),
-    }
+    advice = advise_at(position, hand, resolver)
+    grade = advice.grade(round.action_names[action])
+    return {"grade": asdict(grade), "advice": advice_view(round, advice)}

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from dudo._advice.advise import Advice
-from dudo._multiplayer.advice import TableAdvice
+from dudo._advice.advice import Advice
 from dudo.games._internal import Bid, Move, Round, face_name
 
 View = dict[str, Any]
@@ -19,7 +18,7 @@ def moves_view(moves: Iterable[Move]) -> list[View]:
     return [*map(move_view, moves)]
 
 
-def advice_view(round: Round, advice: Advice | TableAdvice) -> View:
+def advice_view(round: Round, advice: Advice) -> View:
     ranks = [round.action_ids[option.action] for option in advice.actions]
     actions = [
         move_view(round.moves[rank]) | asdict(option) | {"rank": rank}

@@ -1,7 +1,7 @@
 import pytest
 
 import dudo
-from dudo._play.review import Grade
+from dudo._advice.grade import verdict_of
 
 
 @pytest.mark.parametrize("bids", ["", "1x6", "1x2", "1x2 1x3", "1x4 2x2 2x3"])
@@ -15,12 +15,21 @@ def test_every_move_that_a_hint_plays_is_reviewed_as_the_best(bids):
                 assert (grade.verdict, grade.given_up) == ("best", 0)
 
 
-def test_low_openings_are_told_apart_by_a_resolve():
-    policy = dudo.load("5v5")
-    grades = [dudo.review(policy, 0, "12446", bid, effort=0.1)[0] for bid in ("1x2", "2x4", "2x5")]
-    assert {grade.source for grade in grades} == {"resolved"}
-    assert len({grade.win for grade in grades}) == 3
-    assert {grade.best for grade in grades} <= set(policy.strategy([]))
+@pytest.mark.parametrize(
+    ("matchup", "hand", "bids", "move"),
+    [("5v5", "14466", "4x4", "6x2"), ("5v5", "12446", "", "1x3"), ("3v3", "125", "1x2", "2x6")],
+)
+def test_a_grade_names_the_most_played_move_with_the_figures_of_the_advice(
+    matchup, hand, bids, move
+):
+    policy = dudo.load(matchup)
+    advice = dudo.advise(policy, hand, bids, effort=0.1)
+    grade = dudo.review(policy, len(bids.split()), hand, f"{bids} {move}", effort=0.1)[-1]
+    wins, main = {option.action: option.win for option in advice.actions}, advice.actions[0]
+    assert (grade.best, grade.best_win, grade.win) == (main.action, main.win, wins[move])
+    assert (grade.source, grade.uncertainty) == (advice.source, advice.uncertainty)
+    assert grade.mix == advice.actions[: len(grade.mix)]
+    assert sum(option.probability for option in grade.mix) > 0.98
 
 
 @pytest.mark.parametrize(
@@ -34,5 +43,5 @@ def test_low_openings_are_told_apart_by_a_resolve():
     ],
 )
 def test_a_verdict_counts_only_the_loss_beyond_the_uncertainty(given_up, uncertainty, verdict):
-    grade = Grade((), "1x2", 0.5 - given_up, "1x3", 0.5, given_up, "resolved", uncertainty)
-    assert grade.verdict == verdict
+    assert verdict_of(given_up, uncertainty) == verdict
+    assert verdict_of(given_up / 50, uncertainty / 50, stake=1 / 50) == verdict

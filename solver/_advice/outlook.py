@@ -1,0 +1,101 @@
+"""What the player to move knows, at any table, and the odds that follow from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache, reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dudo import odds
+from dudo._tables import Doubles
+from dudo.games._internal import Bid, Bidding, Hand, Round
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    bidding: Bidding
+    hand: Hand
+    beliefs: Sequence[Doubles]
+    """By seat: the chance of each of its hands, given its bids. The mover's own is not read."""
+
+    @property
+    def round(self) -> Round:
+        return self.bidding.round
+
+    @property
+    def hidden(self) -> int:
+        """How many dice the mover cannot see."""
+        return sum(self.round.dice) - len(self.hand)
+
+    def held(self, face: int) -> int:
+        return self.round.count(self.hand, face)
+
+    def needs(self, bid: Bid) -> int:
+        """How many of the hidden dice must count for the bid to be true."""
+        return max(0, bid.quantity - self.held(bid.face))
+
+    def is_strong_in(self, face: int) -> bool:
+        """Whether the hand holds more of this face than a hand of its size does on average."""
+        return self.held(face) > _count(self.round, face, len(self.hand)).average
+
+    def odds(self, bid: Bid) -> float:
+        """The chance that the bid is true, by the mover's dice alone."""
+        return float(_count(self.round, bid.face, self.hidden).at_least(self.needs(bid)))
+
+    def true(self, bid: Bid) -> float:
+        """The chance that the bid is true, given the bidding too."""
+        if not (needed := self.needs(bid)):
+            return 1.0
+        return min(1.0, float(self._hidden_counts[bid.face - 1][needed:].sum()))
+
+    def exact(self, bid: Bid) -> float:
+        """The chance that the bid is exactly right, given the bidding."""
+        needed = bid.quantity - self.held(bid.face)
+        if not 0 <= needed <= self.hidden:
+            return 0.0
+        return min(1.0, float(self._hidden_counts[bid.face - 1][needed]))
+
+    def corners(self, bid: Bid) -> float:
+        """The chance that the next player has no safe raise over this bid.
+
+        A raise is safe if, by that player's dice alone, it is true at least half the time.
+        """
+        round, seat = self.round, (self.bidding.mover + 1) % self.round.seats
+        held, hidden = _held(round, seat), sum(round.dice) - round.dice[seat]
+        lowest = {each.face: each.quantity for each in reversed(round.raises(bid, seat))}
+        safe = np.zeros(held.shape[1], np.bool_)
+        for face, quantity in lowest.items():
+            safe |= held[face - 1] + _count(round, face, hidden).highest_even >= quantity
+        return min(1.0, float(self.beliefs[seat] @ ~safe))
+
+    @cached_property
+    def _hidden_counts(self) -> list[Doubles]:
+        """By face: the chance that 0, 1, … of the hidden dice count as it."""
+        round = self.round
+        others = [seat for seat in range(round.seats) if seat != self.bidding.mover]
+        by_seat = [
+            [
+                np.bincount(held, self.beliefs[seat], round.dice[seat] + 1)
+                for held in _held(round, seat)
+            ]
+            for seat in others
+        ]
+        return [
+            reduce(np.convolve, by_face).astype(float) for by_face in zip(*by_seat, strict=True)
+        ]
+
+
+@lru_cache(maxsize=256)
+def _held(round: Round, seat: int) -> NDArray[np.int64]:
+    """[face, hand]: the dice that count as the face."""
+    dice, faces = np.array(round.hands(seat)), np.arange(1, round.sides + 1)[:, None, None]
+    held: NDArray[np.int64] = ((dice == faces) | (dice == round.wild_face)).sum(axis=2)
+    return held
+
+
+def _count(round: Round, face: int, dice: int) -> odds.Count:
+    """How many of that many unseen dice count as the face."""
+    matching = round.count(tuple(range(1, round.sides + 1)), face)
+    return odds.Count(0, dice, Fraction(matching, round.sides))
