@@ -17,17 +17,18 @@ from project import RESULTS, use_shipped_policies_only
 
 FIGURES = RESULTS / "figures"
 SECONDS_PER_UPDATE_RULE = 5
+WIDE = 7  # inches, for a screen
 
 
 def draw_policies() -> None:
     largest = dudo.load("5v5")
     figures = {
-        "bids": plots.bids(largest),
-        "challenges": plots.challenges(largest),
-        "beliefs": plots.beliefs(largest),
-        "odds": plots.odds(),
-        "rule-check": plots.rule_check(),
-        "match": plots.match(dudo.match()),
+        "bids": plots.bids(largest, size=5),
+        "challenges": plots.challenges(largest, size=5),
+        "beliefs": plots.beliefs(largest, size=WIDE),
+        "odds": plots.odds(size=WIDE),
+        "rule-check": plots.rule_check(size=WIDE),
+        "match": plots.match(dudo.match(), size=WIDE),
         "chart": draw_card(chart.evaluated()[0], chart.claim()),
     }
     for name, figure in figures.items():
@@ -40,7 +41,7 @@ def draw_convergence() -> None:
         dudo.solve("2v2", gap=0, seconds=SECONDS_PER_UPDATE_RULE, update=update)
         for update in UPDATE_RULES
     )
-    plots.save(plots.convergence(*solves), FIGURES / "convergence.png")
+    plots.save(plots.convergence(*solves, size=WIDE), FIGURES / "convergence.png")
 
 
 def main() -> None:

@@ -46,7 +46,7 @@ CALLS = [
     (dudo.plots.challenges, {"policy": POLICY}),
     (dudo.plots.convergence, {"policy": POLICY}),
     (dudo.plots.match, {"table": None}),
-    (dudo.plots.odds, {"hidden": 20, "sides": 6}),
+    (dudo.plots.odds, {"hidden": 20, "sides": 6, "size": 3, "ax": None}),
     (dudo.plots.rule_check, {"results": None}),
     (dudo.plots.save, {"figure": Figure(), "path": "p.png"}),
 ]

@@ -86,7 +86,7 @@ def _report(results: Results) -> str:
         *report.summary(results),
         "![How often the rule's bid is true, and what it wins](figures/rule-check.png)",
         "## The words used here",
-        report.TERMS,
+        report.terms(results),
         "A strategy's *floor* is the lowest bid that it ever makes. A game has many equilibria, "
         f"so some small rounds were solved a second time ({listed(second_solves)}), and each "
         "answer says how much that changed. "

@@ -1,5 +1,6 @@
 """`dudo plot`."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +8,7 @@ import click
 
 from dudo._cli.options import PATH, game_options, json_option, open_policy, round_from, variant
 from dudo._cli.output import note, report_saved
+from dudo._cli.rulecheck import results_for
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,16 +25,29 @@ _KINDS = {
     "beliefs": {"source", "bids"},
     "convergence": {"source", "compare", "by", "whole_tree"},
     "odds": {"dice"},
-    "rule-check": set(),
+    "rule-check": {"source"},
     "match": {"source"},
     "exploit": {"source", "player", "time"},
 }
+
+
+def _read_size(_context: object, _option: object, text: str | None) -> tuple[float, ...] | None:
+    try:
+        return None if text is None else tuple(map(float, re.split("[x×]", text.lower())))
+    except ValueError:
+        raise click.BadParameter(f"write 3.4, or 7x3, not {text!r}") from None
 
 
 @click.command()
 @click.argument("kind", type=click.Choice(list(_KINDS), case_sensitive=False))
 @click.argument("source", nargs=-1)
 @click.option("--out", type=PATH, help="A .png, .svg or .pdf file. The default is KIND.png.")
+@click.option(
+    "--size",
+    metavar="INCHES",
+    callback=_read_size,
+    help="A width, or a width and a height as in 7x3. The default is 3.4, a column of a paper.",
+)
 @click.option("--bids", help="For bids and beliefs: the bids made so far, such as 3x6,4x2.")
 @click.option("--dice", type=int, help="For odds: how many dice are hidden. The default is 20.")
 @click.option(
@@ -62,12 +77,20 @@ _KINDS = {
 @game_options
 @json_option
 def plot(
-    kind: str, out: Path | None, rules: str | None, sides: int | None, as_json: bool, **given: Any
+    kind: str,
+    out: Path | None,
+    size: Any,
+    rules: str | None,
+    sides: int | None,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Draw one kind of figure, and save it to a file.
 
-    SOURCE is a policy file, or a round such as 2v2. The default is 5v5.
+    SOURCE is a policy file, or a round such as 2v2. The default is 5v5. The rule-check plot takes
+    several, as 'dudo rule-check' does.
     """
+    sources = given["source"]
     given["source"] = " ".join(given["source"]) or None
     for name, value in given.items():
         if value is not None and name not in _KINDS[kind]:
@@ -79,8 +102,14 @@ def plot(
     check_figure_path(path)
 
     from dudo import plots
+    from dudo.plots._style import checked_size
 
-    plots.save(_draw(kind, rules, sides, **given), path)
+    checked_size(size)
+    if kind == "rule-check":
+        results = results_for(sources, rules, sides, second_opinions=False)
+        plots.save(plots.rule_check(results, size=size), path)
+    else:
+        plots.save(_draw(kind, size, rules, sides, **given), path)
     report_saved(path, as_json)
 
 
@@ -94,6 +123,7 @@ def check_figure_path(path: Path) -> None:
 
 def _draw(
     kind: str,
+    size: Any,
     rules: str | None,
     sides: int | None,
     source: str | None,
@@ -108,41 +138,38 @@ def _draw(
     from dudo import plots
 
     if kind == "odds":
-        return plots.odds(20 if dice is None else dice, sides=round_from("1v1", rules, sides).sides)
-    if kind == "rule-check":
-        if round_from("1v1", rules, sides) != round_from("1v1", None, None):
-            raise click.UsageError(
-                "the rule-check plot shows the shipped results, for perudo with 6 sides"
-            )
-        return plots.rule_check()
+        return plots.odds(
+            20 if dice is None else dice, sides=round_from("1v1", rules, sides).sides, size=size
+        )
     if kind == "match":
         from dudo._cli.progress import batch_progress
         from dudo._match.table import by_name, match_table, starts_of
 
         with batch_progress() as report:
             table = match_table(starts_of(source, *variant(rules, sides)), None, report)
-        return plots.match(by_name(table))
+        return plots.match(by_name(table), size=size)
     if kind == "exploit":
         from dudo._cli.players import choose_player
         from dudo._exploit.frontier import frontiers
+        from dudo._policy.store import stored
         from dudo.plots._exploit import gain_against_risk
 
         chosen = choose_player(player or "average-rule", source or "", rules, sides)
         curves = frontiers(chosen.agent, EXPLOIT_SECONDS if time is None else time, note)
-        return gain_against_risk(curves, chosen.name, chosen.agent.round.title)
+        return gain_against_risk(curves, chosen.name, stored(chosen.agent.round), size)
     source = source or "5v5"
     if kind == "convergence":
         by = by or "seconds"
         if compare is None:
-            return plots.convergence(_with_history(source, rules, sides, by), by=by)
+            return plots.convergence(_with_history(source, rules, sides, by), by=by, size=size)
         solves = _by_each_update(source, *variant(rules, sides), compare, bool(whole_tree))
-        return plots.convergence(*solves, by=by)
+        return plots.convergence(*solves, by=by, size=size)
     policy = open_policy(source, rules, sides)
     if kind == "bids":
-        return plots.bids(policy, bids or "")
+        return plots.bids(policy, bids or "", size=size)
     if kind == "beliefs":
-        return plots.beliefs(policy, bids)
-    return plots.challenges(policy)
+        return plots.beliefs(policy, bids, size=size)
+    return plots.challenges(policy, size=size)
 
 
 def _with_history(source: str, rules: str | None, sides: int | None, by: str) -> "Policy":

@@ -1,19 +1,27 @@
 """`dudo rule-check`."""
 
+from collections.abc import Sequence
+from shlex import quote
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from dudo._cli.options import game_options, json_option, round_from
+from dudo._cli.options import game_options, json_option, open_policy, round_from
 from dudo._cli.output import note, print_json, print_table
 
 if TYPE_CHECKING:
+    from dudo._policy.policy import Policy
+    from dudo._rulecheck.check import Results
     from dudo._rulecheck.findings import Table, Verdict
+    from dudo.games._internal import Round
+
+
+FIRST_ROUNDS = "1v1", "2v2", "3v3"  # checked where nothing is solved yet: they take seconds
 
 
 @click.command("rule-check")
-@click.argument("matchups", nargs=-1)
+@click.argument("sources", nargs=-1)
 @click.option(
     "--recompute",
     is_flag=True,
@@ -22,36 +30,24 @@ if TYPE_CHECKING:
 @game_options
 @json_option
 def rule_check(
-    matchups: tuple[str, ...], recompute: bool, rules: str | None, sides: int | None, as_json: bool
+    sources: tuple[str, ...], recompute: bool, rules: str | None, sides: int | None, as_json: bool
 ) -> None:
     """Test the advice "bid the average".
 
     The report compares it with the odds and with the Nash equilibria. It covers every solved
-    round, or only the MATCHUPS given, such as 2v2 5v5.
+    round, or only the SOURCES given: rounds such as 2v2 5v5, or policy files. A round whose
+    policy is missing, or too rough for a verdict, is solved first.
     """
-    from dudo._match.chain import every_round
-    from dudo._policy import store
     from dudo._rulecheck import check, report
 
-    largest = round_from("5v5", rules, sides)
-    rounds = [round_from(matchup, rules, sides) for matchup in matchups]
-    if recompute or largest != round_from("5v5", None, None):
-        rounds = (
-            rounds
-            or [r for r in every_round(largest) if store.find(r)]
-            or [largest.with_dice(1, 1)]
-        )
-        results = check.check_all([store.stored(round) for round in rounds], note)
-    else:
-        results = check.shipped()
-        if rounds:
-            results["rounds"] = {str(round): results["rounds"][str(round)] for round in rounds}
+    results = results_for(sources, rules, sides, recompute)
     verdicts, further = report.verdicts(results), report.further_verdicts(results)
     if as_json:
         fields = {"verdicts": verdicts, "further_verdicts": further}
+        results["gap"] = check.widest_gap(results)
         print_json(results | {name: list(map(_as_json, each)) for name, each in fields.items()})
         return
-    for paragraph in (*report.summary(results), report.TERMS):
+    for paragraph in (*report.summary(results), report.terms(results)):
         _print_paragraph(paragraph)
     for number, verdict in enumerate([*verdicts, *further], start=1):
         click.secho(f"{number}. {verdict.question} {verdict.answer}\n", bold=True)
@@ -62,6 +58,72 @@ def rule_check(
     for heading, table in report.tables_by_round(results).items():
         click.secho(f"{heading}, by round\n", bold=True)
         _print_table(table)
+
+
+def results_for(
+    sources: Sequence[str],
+    rules: str | None,
+    sides: int | None,
+    recompute: bool = False,
+    second_opinions: bool = True,
+) -> "Results":
+    """The shipped results if they serve, and otherwise fresh ones."""
+    from dudo._match.chain import every_round
+    from dudo._policy import store
+    from dudo._policy.policy import profile_of
+    from dudo._rulecheck import check
+
+    given = [_from_file(each, rules, sides) for each in sources if not store.names_round(each)]
+    if given:
+        rules, sides = given[0].rules, given[0].sides
+    largest = round_from("5v5", rules, sides)
+    rounds = [round_from(each, rules, sides) for each in sources if store.names_round(each)]
+    if not (given or recompute or largest != round_from("5v5", None, None)):
+        results = check.shipped()
+        if rounds:
+            results["rounds"] = {str(round): results["rounds"][str(round)] for round in rounds}
+        return results
+    if not sources:
+        rounds = [round for round in every_round(largest) if store.find(round)]
+        rounds = rounds or [round_from(matchup, rules, sides) for matchup in FIRST_ROUNDS]
+    checked = [*dict.fromkeys(rounds), *(profile_of(policy).round for policy in given)]
+    if len({each.dice for each in checked}) < len(checked) or any(
+        each != largest.with_dice(*each.dice) for each in checked
+    ):
+        raise click.UsageError("one report takes one policy for each round, under the same rules")
+    return check.check_all([*map(_solved, dict.fromkeys(rounds)), *given], note, second_opinions)
+
+
+def _from_file(source: str, rules: str | None, sides: int | None) -> "Policy":
+    from dudo._policy.policy import profile_of
+    from dudo._policy.store import command
+    from dudo._rulecheck.check import gap_for_verdict, require_gap
+
+    profile = profile_of(policy := open_policy(source, rules, sides))
+    if profile.exploited or profile.for_match:
+        raise click.UsageError(
+            f"the rule is checked against a round's own equilibrium, not {profile.title}"
+        )
+    round = profile.round
+    words = f"solve {round} --gap {gap_for_verdict(round):g} --resume --out {quote(source)}"
+    require_gap(round, policy.gap, f"run {command(words, round)}")
+    return policy
+
+
+def _solved(round: "Round") -> "Policy":
+    from dudo._cli.progress import announce_compiling, batch_progress
+    from dudo._policy import store
+    from dudo._rulecheck import check
+
+    if not check.is_solved(round):
+        note(
+            f"A verdict needs a gap of {check.gap_for_verdict(round):g} or less, so "
+            f"{round.title} is solved first. Ctrl-C keeps the work so far."
+        )
+        announce_compiling()
+        with batch_progress() as report:
+            check.solve_for_verdict(round, report)
+    return store.stored(round)
 
 
 def _as_json(verdict: "Verdict") -> dict[str, Any]:

@@ -17,6 +17,8 @@ class MatchBounds:
     match: Bounds
     round: Bounds | None
     """None where stakes depend on the margin: there a round is not played for itself."""
+    rules: str = "perudo"
+    """The rule set, with the number of sides unless that is six."""
 
     @property
     def gap(self) -> float:
@@ -47,12 +49,13 @@ def stakes_in_match(round: Round, known: Mapping[Round, MatchBounds]) -> Stakes:
 
 def match_bounds(policy: Summary, known: Mapping[Round, MatchBounds]) -> MatchBounds:
     round = policy.round
+    rules = round.rules.name + ("" if round.sides == 6 else f" with {round.sides} sides")
     if round.rules.margin_stakes:  # it was solved for the match's own stakes, as then known
         implied = stakes_in_match(round, known)
-        return MatchBounds(stakes.proven_bounds(policy.bounds, policy.stakes, implied), None)
+        return MatchBounds(stakes.proven_bounds(policy.bounds, policy.stakes, implied), None, rules)
     won, lost = (stakes.after(round, bidder, 0, lambda r: known[r].match) for bidder in (0, 1))
     if won[0] < lost[1]:
         # Winning the round is not proven better than losing it, so its equilibrium says nothing.
-        return MatchBounds((min(won[0], lost[0]), max(won[1], lost[1])), policy.bounds)
+        return MatchBounds((min(won[0], lost[0]), max(won[1], lost[1])), policy.bounds, rules)
     lower, upper = (p * w + (1 - p) * x for p, w, x in zip(policy.bounds, won, lost, strict=True))
-    return MatchBounds((lower, upper), policy.bounds)
+    return MatchBounds((lower, upper), policy.bounds, rules)

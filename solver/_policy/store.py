@@ -135,9 +135,14 @@ def load(source: str | os.PathLike[str], *, rules: str = "perudo", sides: int = 
 
     `rules` and `sides` choose the game of a matchup. A file names its own.
     """
-    if isinstance(source, str) and is_matchup(source) and not Path(source).is_file():
+    if isinstance(source, str) and names_round(source):
         return stored(parse_round(source, rules, sides))
     return _open(as_path(source))
+
+
+def names_round(source: str) -> bool:
+    """Whether it is a matchup, and not also the name of a file."""
+    return is_matchup(source) and not Path(source).is_file()
 
 
 def _open(path: Path) -> Policy:

@@ -3,9 +3,15 @@
 import json
 from collections.abc import Callable, Iterable
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from dudo._bounds import format_gap
+from dudo._policy import store
 from dudo._policy.policy import Policy, profile_of
+from dudo.games._internal import DudoError, Round, parse_round
+
+if TYPE_CHECKING:
+    from dudo._solving.batch import Report
 
 Results = dict[str, Any]
 
@@ -18,6 +24,50 @@ def shipped() -> Results:
     """The results for the shipped policies, as `scripts/make_results.py` last wrote them."""
     results: Results = json.loads(files("dudo.results").joinpath(SHIPPED).read_text("utf-8"))
     return results
+
+
+def gap_for_verdict(round: Round) -> float:
+    """The widest gap that supports a verdict.
+
+    It is at most half of the least difference that a verdict counts. Where a round is quick to
+    solve it is finer, since the answer on rare situations settles last.
+    """
+    return 2e-3 if sum(round.dice) <= 6 else 5e-3
+
+
+def require_gap(round: Round, gap: float, remedy: str = "solve it further") -> None:
+    if gap > gap_for_verdict(round):
+        raise DudoError(
+            f"the policy for {round} has a gap of {format_gap(gap)}, and a verdict needs "
+            f"{gap_for_verdict(round):g} or less: {remedy}"
+        )
+
+
+def widest_gap(results: Results) -> float:
+    """Of the policies that the results rest on. Raises if one is too wide for a verdict."""
+    gaps = {name: row["bounds"][1] - row["bounds"][0] for name, row in results["rounds"].items()}
+    for name, gap in gaps.items():
+        require_gap(parse_round(name), gap)
+    return float(max(gaps.values()))
+
+
+def is_solved(round: Round) -> bool:
+    """Whether a stored policy supports a verdict on the round."""
+    path = store.find(round)
+    return path is not None and store.summary_of(path, round).gap <= gap_for_verdict(round)
+
+
+def solve_for_verdict(round: Round, report: "Report") -> None:
+    """Solve the round into the data folder, going on from any checkpoint there."""
+    from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
+    from dudo._solving.batch import Task, solve_here
+    from dudo._solving.stopping import StopCriteria, usual_gap
+    from dudo._tables import Stakes
+
+    store.make_folder(folder := store.data_folder())
+    criteria = StopCriteria.of(round, min(usual_gap(round), gap_for_verdict(round)))
+    task = Task(round, Stakes.alone(round), criteria, folder / store.file_name(round))
+    solve_here(task, UPDATE_RULES[DEFAULT_UPDATE], report)
 
 
 def check_round(policy: Policy) -> Results:
@@ -39,11 +89,13 @@ def check_round(policy: Policy) -> Results:
     }
 
 
-def check_all(policies: Iterable[Policy], announce: Callable[[str], object]) -> Results:
+def check_all(
+    policies: Iterable[Policy], announce: Callable[[str], object], second_opinions: bool = True
+) -> Results:
     """Check each policy.
 
     A game has many equilibria. To show which figures depend on the choice among them, a few
-    rounds are solved a second time and checked again.
+    rounds are solved a second time and checked again, unless `second_opinions` is off.
     """
     from dudo._rulecheck.before import check_odds
     from dudo._solving.solve import solve
@@ -53,7 +105,7 @@ def check_all(policies: Iterable[Policy], announce: Callable[[str], object]) -> 
         announce(f"Checking {policy.matchup}")
         results |= {"rules": policy.rules, "sides": policy.sides}
         results["rounds"][policy.matchup] = check_round(policy)
-        if policy.sides <= 6 and (gap := SECOND_OPINIONS.get(policy.matchup)):
+        if second_opinions and policy.sides <= 6 and (gap := SECOND_OPINIONS.get(policy.matchup)):
             announce(f"Solving {policy.matchup} again, for a second equilibrium")
             other = solve(
                 policy.matchup, rules=policy.rules, sides=policy.sides, gap=gap, update="pcfr+"

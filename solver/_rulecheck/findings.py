@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from dudo._rulecheck.check import Results
+from dudo._rulecheck.check import Results, widest_gap
 from dudo._rulecheck.words import listed, share
 from dudo.games._internal import face_name, parse_round
 
@@ -23,8 +23,10 @@ class Verdict(NamedTuple):
 
 
 class Findings:
+    """Every verdict draws on these, so making them refuses the results of a poor policy."""
+
     def __init__(self, results: Results) -> None:
-        self.results = results
+        self.results, self.gap = results, widest_gap(results)
         self.rounds: dict[str, Any] = results["rounds"]
         self.dice = {name: parse_round(name).dice for name in self.rounds}
         self.name = max(self.rounds, key=lambda name: sum(self.dice[name]))

@@ -3,20 +3,24 @@
 from statistics import fmean
 
 from dudo._agents.rule import THRESHOLDS
+from dudo._bounds import format_gap
 from dudo._rulecheck import at_tables, habit_verdicts, truth_verdicts, winning_verdicts
 from dudo._rulecheck.check import Results
 from dudo._rulecheck.findings import Findings, Table, Verdict
 from dudo._rulecheck.winning_verdicts import follower_wins
 from dudo._rulecheck.words import listed, points, share
 
-TERMS = (
-    "The average for a face is the number that you hold, wilds included, plus the number to "
-    "expect among the hidden dice. The rule bids that average, rounded down, on your strongest "
-    "face. The equilibrium is the solver's stored strategy, which is close to a Nash equilibrium: "
-    "almost nothing can be gained against it. A best response is the opponent who does best "
-    "against one particular player. In a round called 5v3, the opener has five dice and the "
-    "responder three. A point is one percentage point of the chance of winning."
-)
+
+def terms(results: Results) -> str:
+    return (
+        "The average for a face is the number that you hold, any wilds included, plus the number "
+        "to expect among the hidden dice. The rule bids that average, rounded down, on your "
+        "strongest face. The equilibrium is the solver's stored strategy, which is a Nash "
+        f"equilibrium to within a gap of {format_gap(Findings(results).gap)}: nobody can gain "
+        "more than that chance of winning against it. A best response is the opponent who does "
+        "best against one particular player. In a round called 5v3, the opener has five dice and "
+        "the responder three. A point is one percentage point of the chance of winning."
+    )
 
 
 def summary(results: Results) -> list[str]:

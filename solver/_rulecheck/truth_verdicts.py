@@ -44,19 +44,26 @@ def during_bidding(found: Findings) -> Verdict:
         return Verdict(question, "It is hardly ever a legal raise.", "", "")
     lowest = min(rows, key=lambda name: rows[name]["true"])
     name = min(rows, key=lambda name: rows[name]["worst"]["true"])
-    worst = rows[name]["worst"]
+    worst, often = rows[name]["worst"], f"at least once in {1 / NOTABLE:,.0f} rounds"
     if worst["true"] > 0.5:
         answer = "Yes."
     else:
         answer = "Usually, but not always." if rows[lowest]["true"] > 0.5 else "Not in every round."
+    if share(worst["true"]) == share(1):
+        evidence = f"It is as good as sure in every situation that comes up {often}."
+    else:
+        where = f"It fares worst in {lowest}, where" if len(rows) > 1 else f"In {lowest}"
+        evidence = (
+            f"The average takes no account of what the opponent's bids reveal. {where} it is true "
+            f"{share(rows[lowest]['true'])} of the time. Among single situations that come up "
+            f"{often}, the worst is in {name}: you hold {worst['hand']}, and the bids so far are "
+            f"{' '.join(worst['bids'])}. The rule says {worst['bid']}, which is then true "
+            f"{share(worst['true'])} of the time."
+        )
     return Verdict(
         question,
         answer,
-        "The average takes no account of what the opponent's bids reveal. It fares worst in "
-        f"{lowest}, where it is true {share(rows[lowest]['true'])} of the time. Among single "
-        f"situations that come up at least once in {1 / NOTABLE:,.0f} rounds, the worst is in "
-        f"{name}: you hold {worst['hand']}, and the bids so far are {' '.join(worst['bids'])}. "
-        f"The rule says {worst['bid']}, which is then true {share(worst['true'])} of the time.",
+        evidence,
         found.second_opinion(
             lambda row: {
                 "how often the rule's bid is legal": row["in_play"]["legal"],

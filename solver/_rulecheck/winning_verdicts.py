@@ -17,6 +17,22 @@ def opening_with_it(found: Findings) -> Verdict:
     costs = {name: row["best"] - row["rule"] for name, row in rows.items()}
     costliest, largest = max(costs, key=costs.__getitem__), rows[found.name]
     cheap, worst = sum(cost < MARGIN for cost in costs.values()), largest["worst"]
+    evidence = (
+        f"Compared with each hand's best opening, it gives up {points(costs[found.name])} in "
+        f"{found.name}."
+    )
+    if len(costs) > 1:
+        evidence += (
+            f" The average over the rounds checked is {points(fmean(costs.values()))}. It costs "
+            f"less than one point in {cheap} of {len(costs)}, and most in {costliest}: "
+            f"{points(costs[costliest])}."
+        )
+    if worst["best_win"] - worst["win"] >= MARGIN:
+        evidence += (
+            f" The hand that it serves worst in {found.name} is {worst['hand']}, which wins "
+            f"{share(worst['win'])} of the time with the rule's {worst['bid']} and "
+            f"{share(worst['best_win'])} with its best opening."
+        )
     caveat = (
         "The rule's opening may be flattered: the equilibrium responder is safe against every "
         "opening, but does not try to punish a predictable one."
@@ -32,12 +48,7 @@ def opening_with_it(found: Findings) -> Verdict:
     return Verdict(
         "Is it as good an opening as any?",
         "Yes." if cheap == len(costs) else "In some rounds." if cheap else "No.",
-        f"Compared with each hand's best opening, it gives up {points(costs[found.name])} in "
-        f"{found.name}, and {points(fmean(costs.values()))} on average over the rounds checked. It "
-        f"costs less than one point in {cheap} of {len(costs)}, and most in {costliest}: "
-        f"{points(costs[costliest])}. The hand that it serves worst in {found.name} is "
-        f"{worst['hand']}, which wins {share(worst['win'])} of the time with the rule's "
-        f"{worst['bid']} and {share(worst['best_win'])} with its best opening.",
+        evidence,
         f"{caveat} {second}",
         Table(
             "The opener's chance of winning the round against the equilibrium, with best play "
@@ -69,15 +80,18 @@ def following_it(found: Findings) -> Verdict:
     }
     behind = sum(shortfall > 0 for shortfall in shortfalls.values())
     name, seat, threshold = worst = max(shortfalls, key=shortfalls.__getitem__)
+    largest = (
+        f" The largest shortfall is {points(shortfalls[worst])}, as the {SEATS[seat]} of {name} "
+        f"who challenges {threshold} above the average."
+    )
     most = max(each["against_worst_enemy"] for r in found.rounds.values() for each in r["follower"])
     return Verdict(
         "Does a player who always follows the rule hold their own?",
-        "No." if behind > len(shortfalls) / 2 else "Mostly.",
+        "No." if behind > len(shortfalls) / 2 else "Mostly." if behind else "Yes.",
         "Call that player the follower. The check covers each round, in both seats, with a "
         "challenge at 1 and at 2 above the average. Against the equilibrium, the follower wins "
-        f"less than perfect play would in {behind} of these {len(shortfalls)} cases. "
-        f"The largest shortfall is {points(shortfalls[worst])}, as the "
-        f"{SEATS[seat]} of {name} who challenges {threshold} above the average. A best response "
+        f"less than perfect play would in {behind} of these {len(shortfalls)} cases."
+        f"{largest if behind else ''} A best response "
         "knows the rule, and so reads the follower's dice from their bids. Against that opponent "
         f"the follower wins at most {share(most)} of rounds, in any of these cases.",
         "The figures against a best response are exact, and depend on no solve. "

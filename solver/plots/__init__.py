@@ -1,4 +1,8 @@
-"""Figures of strategies and odds. Each is returned as a matplotlib figure; no window opens."""
+"""Figures of strategies and odds, fit for a paper. No window opens.
+
+Each plot returns a matplotlib figure. It takes `size`, in inches: a width, or a width and a height,
+and by default a column's width. Or it takes `ax`, and draws in the place of those axes.
+"""
 
 from dudo.plots._beliefs import beliefs
 from dudo.plots._bids import bids

@@ -3,14 +3,13 @@
 from collections import defaultdict
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from dudo._advice.position import Position
 from dudo._policy.policy import Policy, profile_of
 from dudo._rulecheck.words import floor_in_words
 from dudo.games._internal import (
-    DUDO,
     Bids,
     Hand,
     Round,
@@ -19,14 +18,18 @@ from dudo.games._internal import (
     format_hand,
     parse_bids,
 )
-from dudo.plots._style import GREY, heat_map, new_figure, where
+from dudo.plots._style import GREY, Canvas, Size, fit_heat_maps, heat_map, styled
+from dudo.plots._words import seat_name, source_of, when
 
-MOST_ROWS, MOST_COLUMNS = 21, 20
+MOST_ROWS = 21
+ROW, CELL, LABELS = 0.115, 0.2, 1.5  # inches
 
 
-def bids(policy: Policy, after: Bids = ()) -> Figure:
-    """How the stored strategy plays each hand after these bids. Many hands are shown in groups."""
+@styled
+def bids(policy: Policy, after: Bids = (), *, size: Size = None, ax: Axes | None = None) -> Figure:
+    """Draw how `policy` plays each hand after the bids `after`. Many hands are shown in groups."""
     position = Position(policy, tuple(parse_bids(profile_of(policy).round, after)))
+    canvas = Canvas(size, ax)
     reach, (groups, row_title) = position.reach[position.seat], _groups(position)
     weights = np.array([np.bincount(hands, reach[hands], len(reach)) for hands in groups.values()])
     with np.errstate(invalid="ignore"):
@@ -34,31 +37,33 @@ def bids(policy: Policy, after: Bids = ()) -> Figure:
     columns = {action: weights @ chances for action, chances in position.choices.items()}
 
     peak = {action: np.nan_to_num(column).max() for action, column in columns.items()}
-    ranked = sorted(peak, key=peak.__getitem__, reverse=True)[:MOST_COLUMNS]
+    room = canvas.width - (LABELS if len(groups) < len(reach) else 0.6)
+    ranked = sorted(peak, key=peak.__getitem__, reverse=True)[: max(int(room / CELL) - 1, 6)]
     shown = sorted([action for action in ranked if peak[action] >= 0.005] or ranked)
     names = [position.round.action_names[action] for action in shown]
     table = np.array([columns[action] for action in shown]).T
     if np.nan_to_num(rest := 1 - table.sum(axis=1)).max() >= 0.005:
         table, names = np.column_stack([table, rest]), [*names, "other"]
 
-    title = f"What the {'responder' if position.seat else 'opener'} does: {where(position)}"
+    who, where = seat_name(position.round, position.seat), when(position.round, position.bids)
+    title = f"What {who} does {where}, in %\n{source_of(policy)}"
     strategy = position.profile.strategies[position.seat]
     if floor := strategy.floor_name:
-        title += f"\nTo stay small, this strategy {floor_in_words(floor)}"
+        title += f"\nThis strategy {floor_in_words(floor)}"
     if position.off_tree:
-        title += "\nThe stored strategy ends here, so it challenges: ask dudo query for advice"
+        title += "\nThe stored strategy ends here, so it challenges"
     if np.isnan(table).any():
-        title += "\nGrey hands never bid this way, so they never get here"
-    figure, (axes,) = new_figure(title, max(8.5, 4.6 + 0.42 * len(names)), 2 + 0.24 * len(groups))
-    image = heat_map(axes, table, list(groups), names)
+        title += "\nGrey hands never get here"
+    (axes,) = canvas.panels(title, 0.6 + ROW * max(len(groups), 10))
+    heat_map(axes, table, list(groups), names)
     # Rows whose labels start alike, such as "2 ones", are set apart as a block.
     blocks = [label.partition(", ")[0] for label in groups]
     for row in range(1, len(blocks)):
         if blocks[row] != blocks[row - 1] and len(set(blocks)) < len(blocks):
-            axes.axhline(row - 0.5, color=GREY, lw=0.8)
-    axes.set(xlabel="Action" + ("" if DUDO in shown else " (quantity x face)"), ylabel=row_title)
-    figure.colorbar(image, label="Chance of taking the action", format=PercentFormatter(1))
-    return figure
+            axes.axhline(row - 0.5, color=GREY, lw=0.5)
+    axes.set(xlabel="Action", ylabel=row_title)
+    fit_heat_maps(canvas.figure, [axes])
+    return canvas.figure
 
 
 def _groups(position: Position) -> tuple[dict[str, list[int]], str]:
@@ -72,7 +77,7 @@ def _groups(position: Position) -> tuple[dict[str, list[int]], str]:
     groups: defaultdict[tuple[int, int, str], list[int]] = defaultdict(list)
     for number, hand in enumerate(hands):
         groups[_group_of(round, hand, bid_face)].append(number)
-    title = "Dice in hand" + ("" if round.wild_face is None else " (wilds are counted apart)")
+    title = "Hand" + ("" if round.wild_face is None else ", wilds apart")
     return {key[2]: groups[key] for key in sorted(groups)}, title
 
 
@@ -83,11 +88,11 @@ def _group_of(round: Round, hand: Hand, bid_face: int | None) -> tuple[int, int,
     most, strongest = max(((hand.count(face), face) for face in others), default=(0, 0))
     leading = wild or bid_face
     if leading is None:
-        return most, strongest, f"{count_in_words(most, strongest)} as the strongest face"
+        return most, strongest, f"at best {count_in_words(most, strongest)}"
     held = hand.count(leading)
     words = count_in_words(held, leading)
     if bid_face is None:
-        return held, strongest, f"{words}, strongest in {face_name(strongest)}" if most else words
+        return held, strongest, f"{words}, best in {face_name(strongest)}" if most else words
     if bid_face == leading:
-        return held, most, f"{words}, {most} of the best other face"
+        return held, most, f"{words}, {most} of another"
     return held, hand.count(bid_face), f"{words}, {count_in_words(hand.count(bid_face), bid_face)}"

@@ -1,22 +1,25 @@
-"""When the equilibrium challenges, beside when the average rule would."""
+"""When a policy challenges, beside when the average rule would."""
 
 from math import floor
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from dudo._agents.rule import THRESHOLDS, hidden_count
 from dudo._policy.policy import Policy, profile_of
 from dudo._rulecheck.tally import NOTABLE, SeatTally, tally_self_play
 from dudo._tables import Doubles
-from dudo.games._internal import MAX_DICE, Round, face_name
-from dudo.plots._style import ORANGE, RED, heat_map, new_figure
+from dudo.games._internal import MAX_DICE, Round
+from dudo.plots._style import ORANGE, RED, Canvas, Size, fit_heat_maps, heat_map, styled
+from dudo.plots._words import seat_name, source_of
+
+ROW = 0.105  # inches
 
 
-def challenges(policy: Policy) -> Figure:
-    """How often the policy challenges in self-play, by the last bid and the matching dice held."""
+@styled
+def challenges(policy: Policy, *, size: Size = None, ax: Axes | None = None) -> Figure:
+    """Draw how often `policy` challenges in self-play, by the last bid and the dice that match."""
     profile = profile_of(policy)
     round = profile.round
     faced, challenged = np.stack([_by_dice_held(seat) for seat in tally_self_play(policy)], axis=1)
@@ -24,27 +27,23 @@ def challenges(policy: Policy) -> Figure:
     shown = np.flatnonzero((faced >= NOTABLE).any(axis=(0, 1))).tolist()
     shown.sort(key=lambda bid: round.bid(bid).face == round.wild_face)
 
-    who = "the policy" if profile.exploited else "the equilibrium"
     title = (
-        f"When {who} challenges (calls dudo): {profile.title}, playing against itself\n"
-        "The average rule challenges in every cell below its line. "
-        f"Grey cases come up less than once in {1 / NOTABLE:,.0f} rounds"
+        f"Challenges in self-play, in % (grey: too rare)\n{source_of(policy)}\n"
+        "Lines: the average rule, at +1 and (dashed) +2"
     )
-    size = max(8.5, 2.5 + 0.3 * len(shown)), 3.6 + 0.32 * sum(round.dice)
-    figure, panels = new_figure(title, *size, rows=2)
+    canvas = Canvas(size, ax)
+    panels = canvas.panels(title, 0.6 + ROW * max(len(shown), 10), 1, round.seats)
     names = [round.action_names[bid] for bid in shown]
     for seat, axes in enumerate(panels):
-        rows = range(round.dice[seat] + 1)
-        image = heat_map(axes, chances[seat][np.ix_(rows, shown)], [*map(str, rows)], names)
+        held = range(round.dice[seat] + 1)
+        heat_map(axes, chances[seat][np.ix_(held, shown)].T, names, [*map(str, held)])
         _draw_thresholds(axes, round, seat, shown)
-        axes.set(ylim=(-0.5, rows[-1] + 0.5), ylabel="Matching dice in hand")
-        axes.set_title("The responder" if seat else "The opener", loc="left", size=10)
-    last = round.bid(shown[-1]).face
-    wilds = f" (bids on {face_name(last)} are last)" if last == round.wild_face else ""
-    panels[1].set_xlabel(f"The bid to be answered{wilds}")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    figure.colorbar(image, ax=panels, label="Chance of challenging", format=PercentFormatter(1))
-    return figure
+        axes.set(xlim=(-0.5, held[-1] + 0.5), ylim=(len(shown) - 0.5, -0.5))
+        axes.set(title=seat_name(round, seat).capitalize(), xlabel="Matching dice")
+        axes.tick_params(labelleft=seat == 0)
+    panels[0].set_ylabel("The last bid")
+    fit_heat_maps(canvas.figure, panels)
+    return canvas.figure
 
 
 def _by_dice_held(tally: SeatTally) -> Doubles:
@@ -62,6 +61,5 @@ def _draw_thresholds(axes: Axes, round: Round, seat: int, shown: list[int]) -> N
     )
     edges = np.arange(len(shown) + 1) - 0.5
     for threshold, colour, dashes in zip(THRESHOLDS, (ORANGE, RED), ("-", "--"), strict=True):
-        label = f"Rule: challenge {threshold} or more above the average"
         line = needed - threshold + 0.5
-        axes.stairs(line, edges, baseline=None, color=colour, lw=2.2, ls=dashes, label=label)
+        axes.stairs(line, edges, orientation="horizontal", baseline=None, color=colour, ls=dashes)

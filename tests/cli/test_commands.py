@@ -12,6 +12,7 @@ import pytest
 
 import dudo
 from dudo._cli.output import format_bounds
+from dudo._rulecheck import check
 
 
 def report(run, *arguments):
@@ -110,10 +111,13 @@ def test_export_lists_the_whole_strategy(run, rough, tmp_path):
     assert {row["bids"] for row in report(run, "export", "2v1", "--bids", "1x6")["rows"]} == {"1x6"}
 
 
-def test_rule_check_prints_six_verdicts_and_recomputes(run):
+def test_rule_check_prints_six_verdicts_and_recomputes(run, monkeypatch):
     assert "6. Is opening" in run("rule-check")[1]
-    shipped, fresh = (report(run, "rule-check", "2v1", *more) for more in ([], ["--recompute"]))
-    assert fresh["verdicts"] == shipped["verdicts"]
+    true, stale = report(run, "rule-check", "2v1"), check.shipped()
+    stale["rounds"]["2v1"]["opening"]["rule"] = 0
+    monkeypatch.setattr(check, "shipped", lambda: stale)
+    read, fresh = (report(run, "rule-check", "2v1", *more) for more in ([], ["--recompute"]))
+    assert fresh["verdicts"] == true["verdicts"] != read["verdicts"]
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_a_floor_is_mentioned_only_where_there_is_one(results):
 @pytest.mark.parametrize("sides", [2, 4])
 @pytest.mark.parametrize("rules", ["perudo", "no-ace-bids", "no-wilds", "openspiel", "bluff"])
 def test_every_rule_set_gets_a_whole_report(rules, sides):
-    policy = dudo.solve("2v1", rules=rules, sides=sides, iterations=100)
+    policy = dudo.solve("2v1", rules=rules, sides=sides, gap=2e-3)
     results = {"rules": rules, "sides": sides, "rounds": {"2v1": check.check_round(policy)}}
     results = json.loads(json.dumps(check.shipped() | results, allow_nan=False))
     verdicts = [*report.verdicts(results), *report.further_verdicts(results)]
