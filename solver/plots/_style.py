@@ -193,7 +193,7 @@ def _cell_size(axes: Axes) -> tuple[float, float]:
 
 
 def _write_percentages(axes: Axes) -> None:
-    for (row, column), chance in np.ndenumerate(np.ma.filled(axes.images[0].get_array(), 0)):
+    for (row, column), chance in np.ndenumerate(np.asarray(axes.images[0].get_array())):
         if chance >= 0.005:
             ink = "white" if chance > 0.55 else "black"
             style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
