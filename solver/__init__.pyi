@@ -3,6 +3,7 @@ from . import odds as odds
 from . import plots as plots
 from ._advice.advice import Advice as Advice
 from ._advice.advise import advise as advise
+from ._agents.players import player as player
 from ._evaluation.best_response import BestResponse as BestResponse
 from ._evaluation.best_response import best_response as best_response
 from ._evaluation.head_to_head import head_to_head as head_to_head

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from dudo._advice.position import Position
-from dudo._agents.agent import Agent, History, every_hand
+from dudo._agents.agent import Agent, StoredAgent, every_hand
+from dudo._evaluation.head_to_head import action_chances
 from dudo._tables import Doubles
-from dudo.games._internal import DUDO
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,28 +31,8 @@ def wins_against(position: PositionAgainst, hand: int) -> dict[int, float]:
 
     After a raise that the policy does not make with this hand, the hand challenges any reply.
     """
-    seat, agent, tables = position.seat, position.agent, position.tables
-    strategy, belief = position.profile.strategies[seat], position.belief()
-    # [bid, agent's hand]: the payoff to whoever made the bid, if it is challenged.
-    counts = tables.counts[1 - seat, tables.face, : len(belief)]
-    counts = counts + tables.counts[seat, tables.face, hand, None]
-    pays = np.take_along_axis(tables.payoff[seat], counts, axis=1)
-
-    def after_raise(bids: History, reach: Doubles) -> float:
-        onward = agent.probabilities(bids, reach > 0) * reach
-        if_challenged = -(onward * pays).sum(axis=1)
-        total = float(onward[DUDO] @ pays[bids[-1]] + if_challenged[1:].sum())
-        for reply in (1 + np.flatnonzero(onward[1:].any(axis=1))).tolist():
-            for bid, chances in strategy.choices(strategy.find([*bids, reply])).items():
-                if bid != DUDO and chances[hand]:
-                    raised = after_raise((*bids, reply, bid), onward[reply])
-                    total += chances[hand] * (raised - if_challenged[reply])
-        return total
-
-    payoffs = {
-        action: -belief @ pays[position.last_bid]
-        if action == DUDO
-        else after_raise((*position.bids, action), belief)
-        for action in position.legal_actions
-    }
-    return {action: float(np.clip((1 + each) / 2, 0, 1)) for action, each in payoffs.items()}
+    agents = [position.agent, position.agent]
+    agents[position.seat] = StoredAgent(position.profile)
+    held = np.arange(len(position.round.hands(position.seat))) == hand
+    wins, _ = action_chances(agents, position.bids, held.astype(float), position.belief())
+    return {action: float(wins[action, hand]) for action in position.legal_actions}

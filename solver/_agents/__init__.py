@@ -2,5 +2,5 @@
 
 `agent` has the one protocol by which the other packages ask an agent for its moves, and
 `adapters.agent_for` turns whatever a user gives into it. `rule` and `person` are the built-in
-players.
+players, which `names` and `players` look up.
 """

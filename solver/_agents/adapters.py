@@ -5,22 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
 from dudo._agents.agent import Agent, StoredAgent
-from dudo._agents.foreign import BatchedAgent, FunctionAgent, by_last_bid
+from dudo._agents.foreign import BatchedAgent, ForeignAgent, FunctionAgent
 from dudo._agents.names import built_in
 from dudo._agents.openspiel import is_openspiel_policy, openspiel_agent
 from dudo._policy.exploited import AN_AGENT
 from dudo._policy.openspiel import OpenSpielPolicy, check_fit, round_of
 from dudo._policy.policy import Policy, profile_of
 from dudo._policy.profile import Profile
-from dudo.games._internal import (
-    DudoError,
-    Hand,
-    Round,
-    check_variant,
-    parse_round,
-    quoted,
-    two_only,
-)
+from dudo.games._internal import DudoError, Hand, Round, check_variant, parse_round, quoted
 
 
 class _Batched(Protocol):
@@ -53,7 +45,7 @@ def agents_for(
         )
     else:
         check_variant(round := round_of(game), rules, sides)
-    return [agent_for(each, two_only(round), game) for each in given]
+    return [agent_for(each, round, game) for each in given]
 
 
 def agent_for(given: Any, round: Round, game: Any = None) -> Agent:
@@ -69,7 +61,7 @@ def agent_for(given: Any, round: Round, game: Any = None) -> Agent:
     if isinstance(given, str):
         return built_in(given, round)
 
-    agent: Agent
+    agent: ForeignAgent
     if is_openspiel_policy(given):
         agent = openspiel_agent(given, round, game)
     elif _takes(getattr(given, "strategy", None), 1):
@@ -81,7 +73,8 @@ def agent_for(given: Any, round: Round, game: Any = None) -> Agent:
             "an agent is a function of a hand and bids, an object with strategy(bids), an "
             f"OpenSpiel policy or the name of a built-in player, not {quoted(given)}"
         )
-    return by_last_bid(agent) if getattr(given, "last_bid_only", False) is True else agent
+    agent.last_bid_only = getattr(given, "last_bid_only", False) is True
+    return agent
 
 
 def exploited_by(profile: Profile) -> Agent | None:

@@ -1,77 +1,171 @@
-"""The one way to ask a player for its moves: in one position, for all hands at once."""
+"""The one protocol by which a player is asked for its moves, and the kinds that answer fastest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._agents.hands import every_hand, prior
+from dudo._agents.lookup import Lookup
+from dudo._agents.moves import Moves
+from dudo._agents.turns import (
+    Biddings,
+    History,
+    Mask,
+    as_biddings,
+    histories,
+    history_of,
+    last_bid,
+    last_bids,
+    mover,
+    out_of_turn,
+    seat_after,
+)
 from dudo._policy.profile import Profile
-from dudo._tables import Doubles, tables_of
-from dudo.games._internal import Bids, Dice, Round, hand_numbers, parse_bids, parse_seat_hand
+from dudo._tables import Doubles
+from dudo.games._internal import (
+    Bids,
+    Call,
+    Dice,
+    Round,
+    hand_numbers,
+    parse_bidding,
+    parse_seat_hand,
+)
 
-History = tuple[int, ...]
-Mask = NDArray[np.bool_]
+__all__ = [
+    "Agent",
+    "Allow",
+    "BySeat",
+    "History",
+    "LastBidAgent",
+    "Mask",
+    "PureAgent",
+    "StoredAgent",
+    "TabularAgent",
+    "every_hand",
+    "pure",
+]
+
+BATCH = 512  # positions at a time: few enough for their reach probabilities to stay in cache
+MOVES = 100_000  # and at most about this many moves
+
+Allow = Callable[[int], int]
+"""Is told how many calls an agent is about to make, and says how many of them it may."""
+
+
+def unlimited(calls: int) -> int:
+    return calls
 
 
 class Agent(ABC):
-    """A strategy for both seats of one round."""
+    """A strategy for every seat of one round. A subclass need only give `probabilities`."""
 
     def __init__(self, round: Round) -> None:
         self.round = round
 
     @abstractmethod
     def probabilities(self, bids: History, wanted: Mask) -> Doubles:
-        """[action, hand]: what the seat to move does after these legal bids. Do not change it.
+        """[action, hand]: what the seat to move does after these legal actions. Do not change it.
 
         Only the columns of the `wanted` hands need be filled, which spares an agent that must be
         asked about one hand at a time.
         """
 
-    def calls_for(self, wanted: Mask) -> int:
-        """How many calls of a user's own code it takes to answer for these hands."""
-        return 1
+    def moves_after(self, biddings: Biddings, wanted: Mask, allow: Allow = unlimited) -> Moves:
+        """The same after many biddings, for at least the hands that are `wanted[position, hand]`.
+
+        It answers in order, and leaves out the rest once `allow` refuses a call.
+        """
+        tables = np.zeros((len(biddings), len(self.round.moves), wanted.shape[1]))
+        for table, bids, hands in zip(tables, histories(biddings), wanted, strict=True):
+            if not allow(1):
+                break
+            table[:] = self.probabilities(bids, hands)
+        return Moves.of(tables, wanted)
+
+    def batch_size(self, seat: int) -> int:
+        """How many biddings `moves_after` should be given at most."""
+        most = len(self.round.moves) * len(self.round.hands(seat))
+        return min(BATCH, 1 + MOVES // most)
 
     def reach(self, seat: int, bids: History) -> Doubles:
-        """[hand]: the chance that the seat holds it and makes its part of these bids."""
-        reach: Doubles = tables_of(self.round).prior[seat, : len(self.round.hands(seat))]
-        for turn in range(seat, len(bids), 2):
-            reach = reach * self.probabilities(bids[:turn], reach > 0)[bids[turn]]
+        """[hand]: the chance that the seat holds it and takes its part of these actions."""
+        reach = prior(self.round, seat)
+        for turn, action in enumerate(bids):
+            if mover(self.round, bids[:turn]) == seat:
+                reach = reach * self.probabilities(bids[:turn], reach > 0)[action]
         return reach
 
     def moves(self, bids: History, hand: int) -> dict[int, float]:
         """The actions that one hand plays, each with its probability."""
-        wanted = np.arange(len(self.round.hands(len(bids) % 2))) == hand
+        wanted = np.arange(len(self.round.hands(mover(self.round, bids)))) == hand
         column = self.probabilities(bids, wanted)[:, hand]
         return {int(action): float(column[action]) for action in np.flatnonzero(column)}
 
     def strategy(self, bids: Bids = ()) -> dict[str, Doubles]:
         """As `Policy.strategy`: each action that some hand plays, with its probability by hand."""
-        history = tuple(parse_bids(self.round, bids))
-        table = self.probabilities(history, every_hand(self.round, len(history) % 2))
+        bidding = parse_bidding(self.round, bids)
+        table = self.probabilities(history_of(bidding), every_hand(self.round, bidding.mover))
         played = np.flatnonzero(table.any(axis=1))
         return {self.round.action_names[action]: table[action].copy() for action in played}
 
     def __call__(self, hand: Dice, bids: Bids = ()) -> dict[str, float]:
         """The actions that this hand plays after these bids, each with its probability."""
-        round, history = self.round, tuple(parse_bids(self.round, bids))
-        dice = parse_seat_hand(round, len(history) % 2, hand)
-        moves = self.moves(history, hand_numbers(len(dice), round.sides)[dice])
+        round, bidding = self.round, parse_bidding(self.round, bids)
+        dice = parse_seat_hand(round, bidding.mover, hand)
+        moves = self.moves(history_of(bidding), hand_numbers(len(dice), round.sides)[dice])
         return {round.action_names[action]: chance for action, chance in moves.items()}
 
 
 class LastBidAgent(Agent):
-    """An agent that looks only at its hand and the last bid."""
+    """An agent that looks only at its hand and the last bid. Out of turn, it passes."""
 
-    def __init__(self, round: Round, table: Callable[[int], Doubles]) -> None:
-        super().__init__(round)
-        self.table = cache(table)
-        """For a seat: [last bid, action, hand], where bid 0 stands for the opening."""
+    @abstractmethod
+    def answer(self, seat: int, last: int) -> Doubles:
+        """[action, hand]: what the seat does on its turn after that bid, or after `NO_BID`."""
+
+    def table(self, seat: int) -> Doubles:
+        """[last bid, action, hand]: all of its answers."""
+        return np.array([self.answer(seat, last) for last in range(len(self.round.ladder) + 1)])
 
     def probabilities(self, bids: History, wanted: Mask) -> Doubles:
-        answer: Doubles = self.table(len(bids) % 2)[bids[-1] if bids else 0]
-        return answer
+        if out_of_turn(self.round, bids):
+            return pure(self.round, np.full(len(wanted), self.round.action(Call.PASS)))
+        return self.answer(mover(self.round, bids), last_bid(self.round, bids))
+
+    def moves_after(self, biddings: Biddings, wanted: Mask, allow: Allow = unlimited) -> Moves:
+        round, allowed = self.round, allow(len(biddings))
+        if out_of_turn(round, *histories(biddings[:1])):
+            return Moves.sure(wanted[:allowed], round.action(Call.PASS))
+        seat, last, parts = (
+            seat_after(self.round, biddings),
+            last_bids(round, biddings[:allowed]),
+            [],
+        )
+        for bid in np.unique(last).tolist():
+            facing, answer = np.flatnonzero(last == bid), self.answer(seat, bid)
+            row, hand = np.nonzero(wanted[facing])
+            entry, action = np.nonzero((answer > 0).T[hand])
+            hand = hand[entry]
+            parts.append(Moves(facing[row[entry]], hand, action, answer[action, hand]))
+        return Moves.joined(parts)
+
+
+class TabularAgent(LastBidAgent):
+    def __init__(self, round: Round, tables: Sequence[Doubles]) -> None:
+        """`tables[seat]` is [last bid, action, hand]."""
+        super().__init__(round)
+        self._tables = tables
+
+    def answer(self, seat: int, last: int) -> Doubles:
+        found: Doubles = self._tables[seat][last]
+        return found
+
+    def table(self, seat: int) -> Doubles:
+        return self._tables[seat]
 
 
 class StoredAgent(Agent):
@@ -82,17 +176,58 @@ class StoredAgent(Agent):
         self.profile = profile
 
     def probabilities(self, bids: History, wanted: Mask) -> Doubles:
-        table = np.zeros((len(self.round.action_names), len(wanted)))
+        table = np.zeros((len(self.round.moves), len(wanted)))
         for action, chances in self.profile.choices(list(bids)).items():
             table[action] = chances
         return table
 
+    def moves_after(self, biddings: Biddings, wanted: Mask, allow: Allow = unlimited) -> Moves:
+        lookup, allowed = self._lookups[seat_after(self.round, biddings)], allow(len(biddings))
+        return lookup.moves(lookup.nodes(biddings[:allowed]), wanted[:allowed])
 
-def every_hand(round: Round, seat: int) -> Mask:
-    return np.ones(len(round.hands(seat)), np.bool_)
+    def batch_size(self, seat: int) -> int:
+        return BATCH
+
+    @cached_property
+    def _lookups(self) -> list[Lookup]:
+        return [Lookup(strategy) for strategy in self.profile.strategies]
+
+
+class PureAgent(Agent):
+    """An agent that never mixes."""
+
+    @abstractmethod
+    def actions(self, biddings: Biddings) -> NDArray[np.integer]:
+        """[position, hand]: the one action that each hand takes."""
+
+    def probabilities(self, bids: History, wanted: Mask) -> Doubles:
+        return pure(self.round, self.actions(as_biddings(bids))[0])
+
+    def moves_after(self, biddings: Biddings, wanted: Mask, allow: Allow = unlimited) -> Moves:
+        allowed = allow(len(biddings))
+        return Moves.sure(wanted[:allowed], self.actions(biddings[:allowed]))
+
+    def batch_size(self, seat: int) -> int:
+        return BATCH
+
+
+class BySeat(Agent):
+    """Each seat plays as an agent of its own."""
+
+    def __init__(self, agents: Sequence[Agent]) -> None:
+        super().__init__(agents[0].round)
+        self._agents = agents
+
+    def probabilities(self, bids: History, wanted: Mask) -> Doubles:
+        return self._agents[mover(self.round, bids)].probabilities(bids, wanted)
+
+    def moves_after(self, biddings: Biddings, wanted: Mask, allow: Allow = unlimited) -> Moves:
+        return self._agents[seat_after(self.round, biddings)].moves_after(biddings, wanted, allow)
+
+    def batch_size(self, seat: int) -> int:
+        return self._agents[seat].batch_size(seat)
 
 
 def pure(round: Round, actions: NDArray[np.integer]) -> Doubles:
-    """[..., action, hand]: the probabilities of always taking `actions[..., hand]`."""
-    every = np.arange(len(round.action_names))[:, None]
-    return np.asarray(actions[..., None, :] == every, float)
+    """[action, hand]: the probabilities of always taking `actions[hand]`."""
+    return np.asarray(actions == np.arange(len(round.moves))[:, None], float)

@@ -1,34 +1,59 @@
 """A user's own agents. Every answer is checked, and a wrong one is reported with its position."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from dudo._agents.agent import Agent, History, LastBidAgent, Mask, every_hand
+from dudo._agents.agent import Agent, Allow, pure, unlimited
+from dudo._agents.moves import Moves
+from dudo._agents.turns import (
+    Biddings,
+    History,
+    Mask,
+    as_biddings,
+    bidding_after,
+    histories,
+    last_bid,
+    mover,
+    out_of_turn,
+    seat_after,
+)
 from dudo._tables import Doubles
-from dudo.games._internal import DUDO, DudoError, Hand, Round, parse_action
+from dudo.games._internal import Call, DudoError, Hand, Round, parse_move
 
 TOLERANCE = 1e-5  # of a sum of probabilities, which may have been float32
 
 
 class ForeignAgent(Agent):
-    def _names(self, bids: History) -> tuple[str, ...]:
-        return tuple(map(self.round.action_names.__getitem__, bids))
+    """It is asked only on its own turns, and is told the bids by name. Out of turn, it passes."""
 
-    def _action(self, name: Any, bids: History) -> int:
-        """The action of that name, which must be legal."""
-        round, last = self.round, bids[-1] if bids else 0
-        action = round.action_ids.get(name, -1)
-        legal = (action > last or action == DUDO) if last else action in round.openings
-        return action if legal else parse_action(round, name, last)
+    last_bid_only = False
+    """Whether the user says that it looks only at its hand and the last bid."""
+
+    def _names(self, bids: History) -> tuple[str, ...]:
+        names, highest = self.round.action_names, len(self.round.ladder)
+        return tuple([names[action] for action in bids if action <= highest])
+
+    def _actions(self, bids: History) -> dict[str, int]:
+        return _legal_by_name(self.round, mover(self.round, bids), last_bid(self.round, bids))
+
+    def _read(self, name: Any, bids: History) -> int:
+        """An action that is spelt in another way. An illegal one raises."""
+        return self.round.action(parse_move(bidding_after(self.round, bids), name))
 
     def _fault(self, bids: History, hand: int | None, cause: object) -> DudoError:
-        holding = "" if hand is None else f"with {self.round.hands(len(bids) % 2)[hand]} "
+        holding = "" if hand is None else f"with {self.round.hands(mover(self.round, bids))[hand]} "
         place = f"{holding}after {' '.join(self._names(bids)) or 'no bids'}"
         return DudoError(f"the strategy is wrong {place}: {cause}")
+
+
+@lru_cache(maxsize=4096)
+def _legal_by_name(round: Round, seat: int, last: int) -> dict[str, int]:
+    return {round.action_names[action]: action for action in round.legal_actions(last, seat)}
 
 
 class FunctionAgent(ForeignAgent):
@@ -38,20 +63,37 @@ class FunctionAgent(ForeignAgent):
         super().__init__(round)
         self._function = function
 
-    def calls_for(self, wanted: Mask) -> int:
-        return int(np.count_nonzero(wanted))
-
     def probabilities(self, bids: History, wanted: Mask) -> Doubles:
-        names, hands = self._names(bids), self.round.hands(len(bids) % 2)
-        table = np.zeros((len(self.round.action_names), len(hands)))
-        for hand in np.flatnonzero(wanted).tolist():
-            answer = self._function(hands[hand], names)
-            try:
-                for name, chance in _checked(answer).items():
-                    table[self._action(name, bids), hand] += chance
-            except DudoError as error:
-                raise self._fault(bids, hand, error) from None
-        return table
+        moves = self.moves_after(as_biddings(bids), wanted[None])
+        return moves.table(len(self.round.moves), len(wanted))
+
+    def moves_after(self, biddings: Biddings, wanted: Mask, allow: Allow = unlimited) -> Moves:
+        if out_of_turn(self.round, *histories(biddings[:1])):
+            return Moves.sure(wanted, self.round.action(Call.PASS))
+        entries = np.fromiter(self._entries(biddings, wanted, allow), _ENTRY)
+        return Moves._make(entries[field] for field in Moves._fields)
+
+    def _entries(
+        self, biddings: Biddings, wanted: Mask, allow: Allow
+    ) -> Iterator[tuple[int, int, int, float]]:
+        hands = self.round.hands(seat_after(self.round, biddings))
+        for position, bids in enumerate(histories(biddings)):
+            names, legal = self._names(bids), self._actions(bids)
+            for hand in np.flatnonzero(wanted[position]).tolist():
+                if not allow(1):
+                    return
+                answer, chances = self._function(hands[hand], names), dict[int, float]()
+                try:
+                    for name, chance in _checked(answer).items():
+                        action = legal[name] if name in legal else self._read(name, bids)
+                        chances[action] = chances.get(action, 0) + chance
+                except DudoError as error:
+                    raise self._fault(bids, hand, error) from None
+                for action, chance in chances.items():
+                    yield position, hand, action, chance
+
+
+_ENTRY = np.dtype({"names": Moves._fields, "formats": [np.int64, np.int64, np.int64, float]})
 
 
 def _checked(answer: object) -> dict[str, float]:
@@ -78,7 +120,9 @@ class BatchedAgent(ForeignAgent):
         self._strategy = strategy
 
     def probabilities(self, bids: History, wanted: Mask) -> Doubles:
-        answer = self._strategy(self._names(bids))
+        if out_of_turn(self.round, bids):
+            return pure(self.round, np.full(len(wanted), self.round.action(Call.PASS)))
+        answer, legal = self._strategy(self._names(bids)), self._actions(bids)
         rows = np.where(wanted, self._as_rows(answer, bids, len(wanted)), 0)
         if not rows.min() >= 0:
             hand = int(np.argmin((rows >= 0).all(axis=0)))
@@ -92,7 +136,7 @@ class BatchedAgent(ForeignAgent):
         for name, row, played in zip(answer, rows, rows.max(axis=1).tolist(), strict=True):
             try:
                 if played:
-                    table[self._action(name, bids)] += row
+                    table[legal[name] if name in legal else self._read(name, bids)] += row
             except DudoError as error:
                 raise self._fault(bids, int(row.argmax()), error) from None
         return table
@@ -113,36 +157,3 @@ class BatchedAgent(ForeignAgent):
             given = f"shape {rows.shape[1:]} and type {rows.dtype}"
         needed = f"{hands} numbers, one for each hand of the seat to move in {self.round.title}"
         raise self._fault(bids, None, f"each action needs {needed}, not {given}")
-
-
-def by_last_bid(agent: Agent) -> LastBidAgent:
-    """An agent that says that it looks only at the last bid, asked twice about each such bid."""
-    round = agent.round
-
-    def table(seat: int) -> Doubles:
-        hands, size = every_hand(round, seat), len(round.action_names)
-        chances = np.zeros((size, size, len(hands)))
-        chances[:, DUDO] = 1  # after a bid that this seat never faces
-        for last in range(size):
-            answers = [agent.probabilities(bids, hands) for bids in _examples(round, seat, last)]
-            if answers and not np.allclose(answers[0], answers[-1], rtol=0, atol=TOLERANCE):
-                raise DudoError(
-                    "the agent sets last_bid_only, but its answer to "
-                    f"{round.action_names[last]} depends on the earlier bids, or on chance"
-                )
-            chances[last] = answers[0] if answers else chances[last]
-        return chances
-
-    return LastBidAgent(round, table)
-
-
-def _examples(round: Round, seat: int, last: int) -> list[History]:
-    """Up to two biddings that end in `last`, with `seat` to move."""
-    if not last:
-        return [] if seat else [()]
-    earlier = [bid for bid in round.openings if bid < last]
-    found: list[History] = [(bid, last) for bid in earlier]
-    if seat:
-        found = [(last,)] * (last in round.openings)
-        found += [(bid, last - 1, last) for bid in earlier if bid < last - 1]
-    return list(dict.fromkeys(found[:1] + found[-1:]))

@@ -3,11 +3,10 @@
 import math
 import re
 from dataclasses import asdict
-from functools import lru_cache
 
-from dudo._agents.agent import LastBidAgent
-from dudo._agents.person import Person, person_agent
-from dudo._agents.rule import follower
+from dudo._agents.model import ModelAgent
+from dudo._agents.person import Person
+from dudo._agents.rule import Follower
 from dudo.games._internal import DudoError, Round, quoted
 
 AVERAGE_RULE = "average-rule"
@@ -23,18 +22,26 @@ NAMES = AVERAGE_RULE, *PEOPLE
 HABITS = {habit.replace("_", "-"): habit for habit in asdict(Person())}
 
 
-class BuiltIn(LastBidAgent):
-    def __init__(self, name: str, agent: LastBidAgent) -> None:
-        super().__init__(agent.round, agent.table)
-        self.name = name
+class BuiltIn(ModelAgent):
+    """A player with a name, by which `built_in` gives the same player in any other round."""
+
+    def __init__(self, name: str, round: Round) -> None:
+        self.name = name = proper_name(name)
+        model = Follower(RULE_THRESHOLD) if name == AVERAGE_RULE else person_named(name)
+        super().__init__(round, model)
+
+    def __repr__(self) -> str:
+        return f"<Player: {self.title} in {self.round.title}>"
+
+    @property
+    def title(self) -> str:
+        """The name, for people to read."""
+        return self.name
 
 
-@lru_cache(maxsize=32)
 def built_in(name: str, round: Round) -> BuiltIn:
     """It answers `strategy(bids)` as a policy does."""
-    if (name := proper_name(name)) == AVERAGE_RULE:
-        return BuiltIn(name, follower(round, threshold=RULE_THRESHOLD))
-    return BuiltIn(name, person_agent(person_named(name), round))
+    return BuiltIn(name, round)
 
 
 def person_named(name: str) -> Person:

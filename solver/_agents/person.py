@@ -10,9 +10,9 @@ from numbers import Real
 
 import numpy as np
 
-from dudo._agents.agent import LastBidAgent
 from dudo._agents.rule import rule_for
-from dudo._tables import Doubles, tables_of
+from dudo._agents.turns import Mask, legal_raises
+from dudo._tables import Doubles
 from dudo.games._internal import DUDO, DudoError, Round, quoted
 
 DOUBT = 1.5  # dice, over which a challenge goes from never to always
@@ -42,30 +42,29 @@ class Person:
                 )
             object.__setattr__(self, name, float(value))
 
-
-def person_agent(person: Person, round: Round) -> LastBidAgent:
-    def table(seat: int) -> Doubles:
-        habits, share = habits_of(round, seat), person.bluffs
-        rows = [habits.openings(person.opens_below)]
-        rows += [habits.raises(last) for last in range(1, len(round.action_names))]
-        chances = np.array([(1 - share) * honest + share * bluff for honest, bluff in rows])
-        for last in range(1, len(chances)):
-            challenge = habits.challenges(last, person.calls_at)
-            chances[last] *= 1 - challenge
-            chances[last, DUDO] = challenge
+    def answer(self, round: Round, seat: int, last: int) -> Doubles:
+        habits = habits_of(round, seat)
+        honest, bluff = habits.raises(last) if last else habits.openings(self.opens_below)
+        # A hand with no honest raise bluffs, unless this person never does.
+        stuck = ~honest.any(axis=0)
+        share = np.where(stuck, float(self.bluffs > 0), self.bluffs)
+        chances = (1 - share) * honest + share * bluff
+        if last:
+            challenge = np.where(chances.any(axis=0), habits.challenges(last, self.calls_at), 1)
+            chances *= 1 - challenge
+            chances[DUDO] = challenge
         return chances
-
-    return LastBidAgent(round, table)
 
 
 class Habits:
     """The parts of the model for one seat. Bids come as a pair of [action, hand] tables: the
-    probabilities of an honest bid, and those of a bluff."""
+    probabilities of an honest bid, which is on a face that the hand holds, and those of a bluff."""
 
     def __init__(self, round: Round, seat: int) -> None:
-        self._round, self._rule, self._hidden = round, rule_for(round, seat), round.dice[1 - seat]
-        self._next_bid = tables_of(round).next_bid
+        self._round, self._rule = round, rule_for(round, seat)
+        self._hidden, self._legal = sum(round.dice) - round.dice[seat], legal_raises(round, seat)
         self._ordinary = [face for face in range(round.sides) if face + 1 != round.wild_face]
+        self._shape = len(round.moves), len(round.hands(seat))
 
     def challenges(self, last: int, calls_at: float | Doubles) -> Doubles:
         """[..., hand]: the probability of challenging the bid `last`, for each `calls_at[...]`."""
@@ -74,15 +73,16 @@ class Habits:
         chance: Doubles = np.clip(0.5 + (excess - level) / DOUBT, 0, 1)
         chance[..., missing > self._hidden] = level < math.inf
         chance[..., missing <= 0] = 0
-        return chance if last < len(self._round.ladder) else np.ones_like(chance)
+        return chance if self._legal[last].any() else np.ones_like(chance)
 
     def raises(self, last: int) -> tuple[Doubles, Doubles]:
         """Each is the lowest raise on its face."""
-        honest, bluff = np.zeros((2, *self._rule.excess.shape))
-        lowest = self._next_bid[last]
-        if bids := [bid for bid in lowest if bid]:
-            honest[bids] = _favouring(-self._rule.excess[bids])
-            random = [bid for bid in lowest[self._ordinary] if bid] or bids
+        honest, bluff = np.zeros((2, *self._shape))
+        if len(legal := np.flatnonzero(self._legal[last])):
+            faces, first = np.unique(self._rule.face[legal], return_index=True)
+            bids, ordinary = legal[first], np.isin(faces, self._ordinary)
+            honest[bids] = _favouring(-self._rule.excess[bids], self._rule.held[faces] > 0)
+            random = bids[ordinary] if ordinary.any() else bids
             bluff[random] = 1 / len(random)
         return honest, bluff
 
@@ -93,19 +93,20 @@ class Habits:
         average = 1 - self._rule.excess[ones]  # [face, hand]
         most = sum(self._round.dice)
         wanted = np.clip(average.max(axis=0) - below, 1, most).round(9)
-        honest, bluff = np.zeros((2, *self._rule.excess.shape))
+        honest, bluff = np.zeros((2, *self._shape))
+        favoured = _favouring(average, self._rule.held[faces] > 0)
         for quantity in range(1, most + 1):
             bids = [ids[f"{quantity}x{face + 1}"] for face in faces]
             share = np.maximum(1 - abs(wanted - quantity), 0)
-            honest[bids], bluff[bids] = share * _favouring(average), share / len(faces)
+            honest[bids], bluff[bids] = share * favoured, share / len(faces)
         return honest, bluff
 
 
-def _favouring(merit: Doubles) -> Doubles:
-    """[choice, hand]: probabilities that fall off with the merit, which is in dice."""
-    weight = np.exp((merit - merit.max(axis=0)) / TASTE)
-    weight[weight < LEAST_SHARE] = 0
-    shares: Doubles = weight / weight.sum(axis=0)
+def _favouring(merit: Doubles, held: Mask) -> Doubles:
+    """[choice, hand]: probabilities of the choices that are held, falling off with the merit."""
+    weight = np.exp(merit / TASTE) * held
+    weight[weight < LEAST_SHARE * weight.max(axis=0)] = 0
+    shares: Doubles = weight / np.where(held.any(axis=0), weight.sum(axis=0), 1)
     return shares
 
 

@@ -1,14 +1,18 @@
 """The average rule, as bids and as a player. docs/rule-check.md defines its terms."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dudo import odds
-from dudo._agents.agent import LastBidAgent, pure
+from dudo._agents.agent import pure
+from dudo._agents.hands import held, quantities_and_faces
+from dudo._agents.model import ModelAgent
+from dudo._agents.turns import legal_raises
 from dudo._tables import Doubles
-from dudo.games._internal import DUDO, Round
+from dudo.games._internal import DUDO, NO_BID, Round
 
 THRESHOLDS = (1, 2)
 """The two readings of the advice: challenge a bid this far above the rounded-down average."""
@@ -16,7 +20,7 @@ THRESHOLDS = (1, 2)
 
 def hidden_count(round: Round, seat: int, face: int) -> odds.Count:
     """How many of the dice that `seat` cannot see count as `face`."""
-    hidden, wilds = round.dice[1 - seat], round.wild_face is not None
+    hidden, wilds = sum(round.dice) - round.dice[seat], round.wild_face is not None
     return odds.count(face, hidden, wilds=wilds, rules=round.rules.name, sides=round.sides)
 
 
@@ -26,17 +30,17 @@ class Rule:
     def __init__(self, round: Round, seat: int) -> None:
         self.round, self.hands = round, round.hands(seat)
         faces = range(1, round.sides + 1)
-        self.face = np.array([0, *(bid.face - 1 for bid in round.ladder)])  # [bid]
-        quantity = np.array([0, *(bid.quantity for bid in round.ladder)])[:, None]
+        quantity, self.face = quantities_and_faces(round)
+        self._legal = legal_raises(round, seat)
 
-        self.held = np.array([[round.count(hand, f) for hand in self.hands] for f in faces])
+        self.held = held(round, seat)
         """[face, hand]: the dice in hand that count as the face, wilds included."""
         unseen = [hidden_count(round, seat, face) for face in faces]
         average = self.held + [[float(count.average)] for count in unseen]
         rounded = self.held + [[int(count.average)] for count in unseen]
-        self.excess = quantity - average[self.face]
+        self.excess = quantity[:, None] - average[self.face]
         """[bid, hand]: how far the bid is above the average."""
-        self.distance = quantity - rounded[self.face]
+        self.distance = quantity[:, None] - rounded[self.face]
         """[bid, hand]: how far the bid is above the rounded-down average."""
 
         # Ranked by the dice held, and then by the face itself.
@@ -52,13 +56,13 @@ class Rule:
 
     def actions(self, last: int, threshold: int) -> NDArray[np.int64]:
         """The one action that each hand takes after the bid `last`."""
-        if not last:
+        if last == NO_BID:
             return self.opening
-        if last == len(self.round.ladder):
+        if not len(raises := np.flatnonzero(self._legal[last])):
             return np.full(len(self.hands), DUDO)
         # Rounded, so that float error cannot decide between bids that are equally far above.
-        mildest = last + 1 + np.argmin(np.round(self.excess[last + 1 :], 9), axis=0)
-        raised = np.where(self.bid > last, self.bid, mildest)
+        mildest = raises[np.argmin(np.round(self.excess[raises], 9), axis=0)]
+        raised = np.where(self._legal[last, self.bid], self.bid, mildest)
         return np.where(self.distance[last] >= threshold, DUDO, raised)
 
 
@@ -67,11 +71,15 @@ def rule_for(round: Round, seat: int) -> Rule:
     return Rule(round, seat)
 
 
-def follower(round: Round, threshold: int) -> LastBidAgent:
+@dataclass(frozen=True)
+class Follower:
     """The player who obeys the rule on every turn."""
 
-    def table(seat: int) -> Doubles:
-        rule, bids = rule_for(round, seat), range(len(round.action_names))
-        return pure(round, np.array([rule.actions(last, threshold) for last in bids]))
+    threshold: int
 
-    return LastBidAgent(round, table)
+    def answer(self, round: Round, seat: int, last: int) -> Doubles:
+        return pure(round, rule_for(round, seat).actions(last, self.threshold))
+
+
+def follower(round: Round, threshold: int) -> ModelAgent:
+    return ModelAgent(round, Follower(threshold))

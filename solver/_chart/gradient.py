@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from dudo._evaluation.last_bid import Reals, Showdowns
-from dudo._evaluation.walk import Integers, Player
+from dudo._agents.agent import Agent
+from dudo._agents.turns import Biddings, Integers, last_bids
+from dudo._evaluation.showdowns import Reals, Showdowns
 from dudo.games._internal import DUDO, Round
 
 _EXPLORED = 0.03  # a raise is sampled as if it were made at least this often
@@ -22,17 +23,17 @@ class Gradient:
         round: Round,
         seat: int,
         chances: Reals,
-        opponent: Player,
+        opponent: Agent,
         rare: float,
         random: np.random.Generator,
     ) -> None:
         self._chances, self._opponent, self._rare, self._random = chances, opponent, rare, random
-        self._showdowns = Showdowns(round, seat, np.float32)
+        self._showdowns = Showdowns.of(round, seat, np.float32)
         self.slopes = np.zeros_like(chances)
         """[last bid, action, hand]"""
-        start = np.zeros(1, np.int64)
+        start = np.zeros((1, 0), np.int64)
         own, other = self._showdowns.own_prior[None], self._showdowns.other_prior[None]
-        values = (self._opponent_moves if seat else self._card_moves)(start, start, own, other)
+        values = (self._opponent_moves if seat else self._card_moves)(start, own, other)
         self.payoff = float(values[0] @ own[0])
 
     def _sample(self, masses: Reals) -> tuple[Integers, Reals]:
@@ -45,8 +46,9 @@ class Gradient:
         values: Reals = other @ self._showdowns.pays[bid].T @ self._showdowns.holds[bid].T
         return values
 
-    def _card_moves(self, last: Integers, nodes: Integers, own: Reals, other: Reals) -> Reals:
+    def _card_moves(self, biddings: Biddings, own: Reals, other: Reals) -> Reals:
         """[position, hand]: the card's counterfactual values where it is to move."""
+        last = last_bids(self._opponent.round, biddings)
         values, masses = np.zeros_like(own), np.zeros((len(last), len(self._chances)))
         for bid, rows in _groups(last):
             challenge = -self._to_bidder(bid, other[rows])
@@ -62,20 +64,20 @@ class Gradient:
             return values
         position, action = position[kept], action[kept]
         chances, own = self._chances[last[position], action], own[position]
-        nodes = self._opponent.after(nodes[position], action)
-        later = self._opponent_moves(action, nodes, own * chances, other[position] * weight)
+        biddings = np.column_stack([biddings[position], action])
+        later = self._opponent_moves(biddings, own * chances, other[position] * weight)
         by_move = self.slopes.reshape(-1, own.shape[1])
         _add_rows(by_move, last[position] * len(self._chances) + action, own * later)
         _add_rows(values, position, chances * later)
         return values
 
-    def _opponent_moves(self, last: Integers, nodes: Integers, own: Reals, other: Reals) -> Reals:
+    def _opponent_moves(self, biddings: Biddings, own: Reals, other: Reals) -> Reals:
         """The same where the opponent is to move."""
-        position, hand, action, probability = self._opponent.moves(nodes, other > 0)
+        position, hand, action, probability = self._opponent.moves_after(biddings, other > 0)
         reach, size = other[position, hand] * probability, len(self._chances)
         values, challengers, ends = np.zeros_like(own), np.zeros_like(other), action == DUDO
         challengers[position[ends], hand[ends]] = reach[ends]
-        for bid, rows in _groups(last):
+        for bid, rows in _groups(last_bids(self._opponent.round, biddings)):
             values[rows] = self._to_bidder(bid, challengers[rows])
 
         move = position * size + action
@@ -89,8 +91,8 @@ class Gradient:
         onward = np.zeros((len(kept) + 1, other.shape[1]), np.float32)
         onward[row[move], hand] = reach
         parent, bids = np.divmod(made[kept], size)
-        nodes = self._opponent.after(nodes[parent], bids)
-        _add_rows(values, parent, self._card_moves(bids, nodes, own[parent], onward[:-1] * weight))
+        biddings = np.column_stack([biddings[parent], bids])
+        _add_rows(values, parent, self._card_moves(biddings, own[parent], onward[:-1] * weight))
         return values
 
 

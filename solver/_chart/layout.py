@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._evaluation.walk import Integers
+from dudo._agents.turns import Integers
 from dudo.games._internal import DUDO, Bid, Round
 
 OPENING, LOW, ORDINARY, WILD = "opening", "low", "ordinary", "wild"

@@ -10,12 +10,13 @@ from statistics import fmean
 
 import numpy as np
 
+from dudo._agents.agent import Agent, StoredAgent
 from dudo._chart.card import PIPS, Card, Cell, Side, chances_of
 from dudo._chart.figures import figures_of
 from dudo._chart.gradient import Gradient
 from dudo._chart.layout import CHALLENGE, OPENING, layout_of, sides_of
-from dudo._evaluation.last_bid import LastBidResponse, Reals, TooManyNodesError
-from dudo._evaluation.walk import Player, StoredPlayer
+from dudo._evaluation.last_bid import LastBidResponse, TooManyNodesError
+from dudo._evaluation.showdowns import Reals
 from dudo._policy.policy import Policy, profile_of
 from dudo._tables import Doubles
 
@@ -49,7 +50,7 @@ class _Search:
     ) -> None:
         round, self._report = profile_of(policy).round, report
         self._policy, self._round, self._seats = policy, round, seats
-        self._stored = [StoredPlayer(strategy) for strategy in profile_of(policy).strategies]
+        self._stored = StoredAgent(profile_of(policy))
         self._layout = layout = layout_of(round, seats[0])
         # The more dice, the less the equilibrium punishes a mistake, beside a best response.
         self._weight = min(3, sum(round.dice) / 2)
@@ -60,7 +61,7 @@ class _Search:
         ]
         self._allowed = np.array([[m in each for each in self._choices] for m in layout.moves])
 
-    def _slopes(self, seat: int, chances: Reals, opponent: Player, rare: float) -> Doubles:
+    def _slopes(self, seat: int, chances: Reals, opponent: Agent, rare: float) -> Doubles:
         """[move, place]: the gradient of the chance of winning against this opponent."""
         layout, (bids, hands) = self._layout, self._layout.place.shape
         slopes = Gradient(self._round, seat, chances, opponent, rare, self._random).slopes / 2
@@ -84,7 +85,7 @@ class _Search:
             chances = chances_of(self._layout, mix).astype(np.float32)
             response = LastBidResponse(self._round, seat, chances, WIDTH)
             slopes = self._slopes(seat, chances, response, 3e-3)
-            slopes += self._weight * self._slopes(seat, chances, self._stored[1 - seat], 1e-3)
+            slopes += self._weight * self._slopes(seat, chances, self._stored, 1e-3)
             gains = (slopes - (slopes * mix).sum(axis=0)) * allowed
             scale = 0.9 * scale + 0.1 * ((mix + 0.02) * gains**2).sum(axis=0)
             typical = np.sqrt(scale / (1 - 0.9 ** (step + 1))) + 1e-6
@@ -137,7 +138,7 @@ class _Search:
         for seat in self._seats:
             opponent = LastBidResponse(self._round, seat, chances, 2 * WIDTH)
             response += self._slopes(seat, chances, opponent, 3e-4)
-            equilibrium += self._weight * self._slopes(seat, chances, self._stored[1 - seat], 5e-5)
+            equilibrium += self._weight * self._slopes(seat, chances, self._stored, 5e-5)
 
         def estimated(side: Side) -> float:
             """Up to a constant. The chance against the equilibrium is nearly linear in a cell."""

@@ -30,6 +30,11 @@ class ChosenPlayer:
     agent: "Agent"
     fit: "Fit | None" = None
 
+    @property
+    def title(self) -> str:
+        """The name, for people to read."""
+        return str(getattr(self.agent, "title", self.name))
+
     def report(self) -> dict[str, Any]:
         """The fields that both commands put in their JSON, which has no infinity."""
         found: dict[str, Any] = {"player": self.name, "matchup": str(self.agent.round)}
@@ -45,19 +50,15 @@ def choose_player(
     player: str, matchup: str, rules: str | None, sides: int | None, mine: bool = False
 ) -> ChosenPlayer:
     from dudo._agents.adapters import agents_for
-    from dudo._agents.fitting import fit
-    from dudo._agents.names import NAMES, built_in, name_of, proper_name
-    from dudo.games._internal import DudoError, is_matchup, read_record
+    from dudo._agents.names import NAMES, built_in, proper_name
+    from dudo._agents.players import fitted_player
+    from dudo.games._internal import DudoError, is_matchup
 
     path = PATH.convert(player, None, None)
     is_file = player not in NAMES and path.is_file()
     if is_file and not _is_policy(path):
-        record = read_record(path, rules, sides)
-        for doubt in record.doubts:
-            note(doubt)
-        found, (own_rules, own_sides) = fit(record.rounds, mine), record.final_variant
-        round = round_from(matchup or "5v5", own_rules.name, own_sides)
-        return ChosenPlayer(name := name_of(found.person), built_in(name, round), found)
+        agent, found = fitted_player(path, matchup or "5v5", rules, sides, mine, note)
+        return ChosenPlayer(agent.name, agent, found)
     if mine:
         raise DudoError(f"--mine is for a record of matches, which {player} is not")
     if is_file or is_matchup(player):

@@ -1,8 +1,7 @@
-"""Exact evaluation of any agent.
+"""Exact evaluation of any agent, within a `budget`.
 
-`best_response` plays it against its best response, and `head_to_head` against another agent.
-A best response is found by `exhaustive`, by `last_bid` for a strategy that looks only at the last
-bid, or within a budget by `search`, which grows the tree in `asked`.
-`walk` lists the positions that come up between two strategies, for other statistics, and
-`meeting` is its shortcut for a stored strategy against a last-bid agent.
+`walk` visits the positions that agents get to, for `head_to_head` and any other expected value.
+`response_tree` finds a `best_response`, and `questions` chooses what it asks when it cannot ask
+everything. `last_bid_play` and `last_bid` are shortcuts for the two, for agents that look only at
+the last bid.
 """

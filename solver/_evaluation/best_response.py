@@ -5,16 +5,18 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple
 
+import psutil
+
 from dudo._agents.adapters import AnyAgent, agents_for
-from dudo._agents.agent import Agent, LastBidAgent, StoredAgent
-from dudo._evaluation.asked import AskedTree
+from dudo._agents.agent import Agent, BySeat, LastBidAgent, StoredAgent
 from dudo._evaluation.budget import USUAL_SECONDS, Budget
-from dudo._evaluation.counters import Counter, Replies, replies_of, replies_to
-from dudo._evaluation.exhaustive import BestResponder
+from dudo._evaluation.counters import StoredResponse
 from dudo._evaluation.last_bid import LastBidResponse, TooManyNodesError
-from dudo._evaluation.search import Search
+from dudo._evaluation.questions import Questioner
+from dudo._evaluation.response_tree import ResponseTree
+from dudo._evaluation.tabulating import tabulated
 from dudo._solving.interrupts import deferring_signals
-from dudo.games._internal import DudoError, quoted
+from dudo.games._internal import DudoError, quoted, two_only
 
 MAX_BIDS = 18
 SHORTCUT_SIZE = 5e6  # nodes times hands, past which a last-bid agent is searched like any other
@@ -47,8 +49,8 @@ class BestResponse:
 
 
 class _Seat(NamedTuple):
-    chance: float  # the agent's, against `replies`
-    replies: Replies
+    chance: float  # the agent's, against `response`
+    response: Agent
     slack: float = 0.0
 
 
@@ -72,14 +74,15 @@ def best_response(
     both sides. Without, it asks about every position, so it refuses a round with more than
     `max_bids` possible bids. `callback` gets the result so far as the search goes on.
     """
+    budget = Budget(seconds, calls)
     (agent,) = agents_for([strategy], matchup, rules, sides)
-    budget, round = Budget(seconds, calls), agent.round
+    round = two_only(agent.round)
     if not isinstance(max_bids, Real):
         raise DudoError(f"max_bids must be a number, not {quoted(max_bids)}")
     if not (callback is None or callable(callback)):
         raise DudoError(f"the callback must be a function, not {quoted(callback)}")
-    if seats := _by_shortcut(agent):
-        return _result(agent, seats, 0)
+    if seats := _by_shortcut(agent := tabulated(agent, budget)):
+        return _result(seats, 0)
 
     if not budget.limited and len(round.ladder) > max_bids:
         if not isinstance(agent, LastBidAgent):
@@ -90,15 +93,25 @@ def best_response(
         budget = Budget(USUAL_SECONDS)
     if budget.limited or callback:
         return _by_search(agent, budget, callback)
-    responses = [BestResponder(agent, seat, budget) for seat in (0, 1)]
-    seats = [_Seat(each.guarantee(), each.moves.get) for each in responses]
-    return _result(agent, seats, budget.calls)
+    return _result([_by_asking_everything(agent, seat, budget) for seat in (0, 1)], budget.calls)
+
+
+def _by_asking_everything(agent: Agent, seat: int, budget: Budget) -> _Seat:
+    tree = ResponseTree(agent, seat, budget, memory=psutil.virtual_memory().available / 2)
+    tree.ask_everything()
+    return _proved_by(tree)
+
+
+def _proved_by(tree: ResponseTree) -> _Seat:
+    chance, response = tree.best_response()
+    slack = chance - tree.guarantee()
+    return _Seat(chance, response, slack if slack > 1e-13 else 0.0)
 
 
 def _by_shortcut(agent: Agent) -> list[_Seat] | None:
     round = agent.round
     if isinstance(agent, StoredAgent):
-        return [_Seat(agent.profile.guarantee(seat), replies_to(agent)) for seat in (0, 1)]
+        return [_Seat(agent.profile.guarantee(s), StoredResponse(agent, s)) for s in (0, 1)]
     if not isinstance(agent, LastBidAgent):
         return None
     most = SHORTCUT_SIZE / max(len(round.hands(0)), len(round.hands(1)), 100)
@@ -106,33 +119,26 @@ def _by_shortcut(agent: Agent) -> list[_Seat] | None:
         found = [LastBidResponse(round, s, agent.table(s), most_nodes=most) for s in (0, 1)]
     except TooManyNodesError:
         return None
-    return [_Seat(each.guarantee, replies_of(each, round)) for each in found]
+    return [_Seat(each.guarantee, each) for each in found]
 
 
 def _by_search(agent: Agent, budget: Budget, callback: Callback | None) -> BestResponse:
-    searches = [Search(AskedTree(agent, seat, budget)) for seat in (0, 1)]
-
     def so_far() -> BestResponse:
-        seats = []
-        for search in searches:
-            chance, moves = search.tree.best_response()
-            slack = chance - search.tree.guarantee()
-            seats.append(_Seat(chance, moves.get, slack if slack > 1e-13 else 0.0))
-        return _result(agent, seats, budget.calls)
+        return _result([_proved_by(each.tree) for each in questioners], budget.calls)
 
     due = 0.0
-    with deferring_signals() as stop:
-        budget.interrupted = stop.is_set
-        while not budget.spent and (going := [each for each in searches if not each.finished]):
-            min(going, key=lambda search: search.tree.questions).step()
+    with deferring_signals() as budget.stop:
+        questioners = [Questioner(ResponseTree(agent, seat, budget)) for seat in (0, 1)]
+        while not budget.spent and (going := [each for each in questioners if not each.finished]):
+            min(going, key=lambda each: each.tree.questions).step()
             if callback and (began := budget.elapsed) >= due:
                 callback(so_far())
                 due = began + (budget.elapsed - began) / REPORTING
     return so_far()
 
 
-def _result(agent: Agent, seats: list[_Seat], calls: int) -> BestResponse:
+def _result(seats: list[_Seat], calls: int) -> BestResponse:
     opener, responder = seats
-    counter = Counter(agent.round, [opener.replies, responder.replies])
+    counter = BySeat([responder.response, opener.response])
     bounds = opener.chance, 1 - responder.chance
     return BestResponse(bounds, counter, opener.slack + responder.slack, calls)

@@ -2,41 +2,55 @@
 
 import math
 import time
-from collections.abc import Callable
 from numbers import Real
+from threading import Event
 
-from dudo._agents.agent import Agent, History, Mask
-from dudo._tables import Doubles
 from dudo.games._internal import DudoError, is_whole, quoted
 
 USUAL_SECONDS = 60.0
+GRACE = 1.0  # seconds past the limit, in which a shortcut may still finish
 
 
 class Budget:
+    """Its clock starts when it is made, so make it before any other work."""
+
     def __init__(self, seconds: float | None = None, calls: int | None = None) -> None:
         if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds < math.inf):
             raise DudoError(f"the time must be a number above 0, not {quoted(seconds)}")
         if calls is not None and not is_whole(calls, 1):
             raise DudoError(f"the calls must be a whole number from 1, not {quoted(calls)}")
-        self.limited = seconds is not None or calls is not None
         self.seconds, self._most_calls = float(seconds or math.inf), calls or math.inf
-        self.calls, self._start, self._refused = 0, time.monotonic(), False
-        self.interrupted: Callable[[], bool] = bool
+        self.calls, self._start = 0, time.monotonic()
+        self.refused = False
+        """Whether a call has been refused, so that an agent's last answer was cut short."""
+        self.stop = Event()
+        """Setting it spends the budget, as Ctrl-C does."""
+
+    @property
+    def limited(self) -> bool:
+        return min(self.seconds, self._most_calls) < math.inf
 
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self._start
 
     @property
+    def seconds_left(self) -> float:
+        return self.seconds - self.elapsed
+
+    @property
     def spent(self) -> bool:
-        return self._refused or self.elapsed >= self.seconds or self.interrupted()
+        return self.refused or time.monotonic() - self._start >= self.seconds or self.stop.is_set()
 
-    def allows(self, agent: Agent, wanted: Mask) -> bool:
-        self._refused |= self.calls + agent.calls_for(wanted) > self._most_calls
-        return not self.spent
+    def allow(self, calls: int) -> int:
+        """Charge for as many of these calls as are left, and return that number."""
+        allowed = 0 if self.spent else int(min(calls, self._most_calls - self.calls))
+        self.calls += allowed
+        self.refused |= allowed < calls
+        return allowed
 
-    def ask(self, agent: Agent, bids: History, reach: Doubles) -> Doubles:
-        """[action, hand]: the reach probabilities after each of the agent's moves."""
-        wanted = reach > 0
-        self.calls += agent.calls_for(wanted)
-        return agent.probabilities(bids, wanted) * reach
+    def part(self, share: float = 1, extra: float = 0) -> "Budget":
+        """That share of the time that is left, and `extra` seconds, with no limit on calls."""
+        part = Budget()
+        part.seconds, part.stop = share * self.seconds_left + extra, self.stop
+        return part

@@ -1,58 +1,54 @@
 """Best responses as agents, each made from the form in which it was computed."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._agents.agent import Agent, History, Mask, StoredAgent, every_hand, pure
-from dudo._evaluation.walk import Integers, Player
-from dudo._tables import Doubles, tables_of
-from dudo.games._internal import DUDO, Round
+from dudo._agents.agent import PureAgent, StoredAgent
+from dudo._agents.turns import Biddings, History, histories
+from dudo._tables import tables_of
+from dudo.games._internal import DUDO, NO_BID, Round
 
 Actions = NDArray[np.integer]
-Replies = Callable[[History], Actions | None]
-"""Each hand's one action after these bids, or None if they all challenge."""
+REMEMBERED = 4096  # positions
 
 
-class Counter(Agent):
-    def __init__(self, round: Round, against: Sequence[Replies]) -> None:
-        """`against[seat]` is the response to that seat of the graded agent."""
+class ListedResponse(PureAgent):
+    """One seat, with each hand's action after some biddings. After any other it challenges."""
+
+    def __init__(self, round: Round, seat: int, listed: dict[History, Actions]) -> None:
         super().__init__(round)
-        self._against = against
+        hands = len(round.hands(seat))
+        self._listed = {(): np.full(hands, round.openings[0])} | listed
+        self._challenges = np.full(hands, DUDO, np.uint8)
 
-    def probabilities(self, bids: History, wanted: Mask) -> Doubles:
-        actions = self._against[1 - len(bids) % 2](bids)
-        hands = len(wanted)
-        return pure(self.round, np.full(hands, DUDO) if actions is None else actions[:hands])
-
-
-def replies_of(player: Player, round: Round) -> Replies:
-    """The moves of a pure strategy."""
-
-    @lru_cache(maxsize=4096)
-    def node(bids: History) -> Integers:
-        return player.after(node(bids[:-1]), np.array(bids[-1:])) if bids else np.array([0])
-
-    return lambda bids: player.moves(node(bids), every_hand(round, len(bids) % 2)[None]).action
+    def actions(self, biddings: Biddings) -> Actions:
+        found = [self._listed.get(bids, self._challenges) for bids in histories(biddings)]
+        return np.array(found, np.int64).reshape(-1, len(self._challenges))
 
 
-def replies_to(agent: StoredAgent) -> Replies:
-    """A best response to a stored strategy, worked out for each position when it is asked for."""
-    round = agent.round
+class StoredResponse(PureAgent):
+    """A best response to one seat of a policy, worked out for each position when it is asked."""
 
-    @lru_cache(maxsize=4096)
-    def replies(bids: History) -> Actions:
-        seat, last = 1 - len(bids) % 2, bids[-1] if bids else 0
-        reach, actions = agent.reach(seat, bids), round.legal_actions(last)
-        values = [
-            tables_of(round).showdown(1 - seat, seat, last, reach)
-            if action == DUDO
-            else agent.profile.response_values(seat, [*bids, action], reach)
-            for action in actions
-        ]
-        best: Actions = np.array(actions)[np.argmax(values, axis=0)]
-        return best
+    def __init__(self, stored: StoredAgent, seat: int) -> None:
+        super().__init__(stored.round)
+        self._stored, self._seat, self._known = stored, seat, dict[History, Actions]()
 
-    return replies
+    def actions(self, biddings: Biddings) -> Actions:
+        found = [self._best(bids) for bids in histories(biddings)]
+        return np.array(found, np.int64).reshape(-1, len(self.round.hands(1 - self._seat)))
+
+    def _best(self, bids: History) -> Actions:
+        if bids not in self._known:
+            round, seat, last = self.round, self._seat, bids[-1] if bids else NO_BID
+            reach, actions = self._stored.reach(seat, bids), round.legal_actions(last)
+            values = [
+                tables_of(round).showdown(1 - seat, seat, last, reach)
+                if action == DUDO
+                else self._stored.profile.response_values(seat, [*bids, action], reach)
+                for action in actions
+            ]
+            if len(self._known) >= REMEMBERED:
+                self._known.clear()
+            best = np.argmax(values, axis=0)[: len(round.hands(1 - seat))]
+            self._known[bids] = np.array(actions)[best]
+        return self._known[bids]

@@ -1,23 +1,23 @@
 """The exact result of one agent against another."""
 
-import heapq
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from dudo._agents.adapters import AnyAgent, agents_for
-from dudo._agents.agent import Agent, History, LastBidAgent, StoredAgent
+from dudo._agents.agent import Agent, LastBidAgent, StoredAgent
+from dudo._agents.hands import held, quantities_and_faces
+from dudo._agents.turns import History, last_bid, legal_raises, mover
 from dudo._bounds import Bounds
-from dudo._evaluation.budget import USUAL_SECONDS, Budget
-from dudo._evaluation.last_bid import Showdowns
-from dudo._evaluation.meeting import Meeting
-from dudo._evaluation.walk import Player, StoredPlayer, play
+from dudo._evaluation.budget import GRACE, USUAL_SECONDS, Budget
+from dudo._evaluation.last_bid_play import StoredAgainstLastBid, between_last_bid_agents
+from dudo._evaluation.tabulating import tabulated
+from dudo._evaluation.walk import Positions, Walk
 from dudo._tables import Doubles
-from dudo.games._internal import DUDO, Round
+from dudo.games._internal import DUDO, two_only
 
 SHORT_LADDER = 18  # up to this many bids, every position can be visited
-MEMORY = 500e6  # bytes for the positions that wait
 
 
 def head_to_head(
@@ -30,29 +30,40 @@ def head_to_head(
     seconds: float | None = None,
     calls: int | None = None,
 ) -> Bounds:
-    """Bounds on the opener's chance of winning, which are equal once every position is visited.
+    """Play two agents against each other, over every deal of a round.
 
-    It visits the likeliest positions first, within `seconds` and `calls`. With neither, a round of
-    more than 18 bids gets a minute. Policies and last-bid agents need no limit.
+    `matchup`, `rules` and `sides` name the round, unless an agent brings its own. The likeliest
+    positions are visited first, within `seconds` and `calls`. With neither, a round of more than
+    18 bids gets a minute. Policies and last-bid agents need no limit.
+
+    Returns a lower and an upper bound on the opener's chance of winning, which are equal once
+    every position is visited.
     """
-    agents = agents_for([opener, responder], matchup, rules, sides)
     budget = Budget(seconds, calls)
-    if not budget.limited and len(agents[0].round.ladder) > SHORT_LADDER:
+    agents = agents_for([opener, responder], matchup, rules, sides)
+    two_only(agents[0].round)
+    first, second = (tabulated(agent, budget, [seat]) for seat, agent in enumerate(agents))
+    return openers_chance(first, second, budget, GRACE)
+
+
+def openers_chance(opener: Agent, responder: Agent, budget: Budget, grace: float = 0) -> Bounds:
+    """Policies and last-bid agents are charged no calls, and get `grace` more seconds."""
+    time = budget.part(extra=grace)
+    match opener, responder:
+        case LastBidAgent(), LastBidAgent():
+            return (between_last_bid_agents(opener, responder),) * 2
+        case StoredAgent(), LastBidAgent():
+            return StoredAgainstLastBid(opener.profile.strategies[0], responder, time).bounds
+        case LastBidAgent(), StoredAgent():
+            lower, upper = StoredAgainstLastBid(
+                responder.profile.strategies[1], opener, time
+            ).bounds
+            return 1 - upper, 1 - lower
+        case StoredAgent(), StoredAgent():
+            return walked_chance([opener, responder], time)
+    if not budget.limited and len(opener.round.ladder) > SHORT_LADDER:
         budget = Budget(USUAL_SECONDS)
-    return openers_chance(agents[0], agents[1], budget)
-
-
-def openers_chance(opener: Agent, responder: Agent, budget: Budget) -> Bounds:
-    if isinstance(opener, LastBidAgent) and isinstance(responder, LastBidAgent):
-        return (_between_last_bid_agents(opener, responder),) * 2
-    if isinstance(opener, StoredAgent) and isinstance(responder, LastBidAgent):
-        return (Meeting(opener.profile.strategies[0], responder.table(1)).wins,) * 2
-    if isinstance(opener, LastBidAgent) and isinstance(responder, StoredAgent):
-        return (1 - Meeting(responder.profile.strategies[1], opener.table(0)).wins,) * 2
-    if isinstance(opener, StoredAgent) and isinstance(responder, StoredAgent):
-        strategies = opener.profile.strategies[0], responder.profile.strategies[1]
-        return (win_chance(opener.round, [*map(StoredPlayer, strategies)], 0),) * 2
-    return _likeliest_first([opener, responder], budget)
+    return walked_chance([opener, responder], budget)
 
 
 def seats_chance(agent: Agent, seat: int, opponent: Agent, budget: Budget | None = None) -> Bounds:
@@ -62,53 +73,47 @@ def seats_chance(agent: Agent, seat: int, opponent: Agent, budget: Budget | None
     return 1 - upper, 1 - lower
 
 
-def win_chance(round: Round, players: Sequence[Player], seat: int) -> float:
-    """The chance that `seat` wins the round between these players, of whom the first opens."""
-    wins = 0.0
-    for batch in play(round, players):
-        challenges = batch.frequencies * (batch.moves.action == DUDO)
-        true = batch.truth(batch.last_bids[batch.moves.position])
-        wins += float(challenges @ (1 - true if batch.seat == seat else true))
-    return wins
+def walked_chance(agents: Sequence[Agent], budget: Budget | None = None) -> Bounds:
+    """The opener's chance, with no shortcut."""
+    walk = Walk(agents, budget)
+    won, lost = sum((visit.wins() for visit in walk), np.zeros(2)).clip(0, 1).tolist()
+    return won, won if walk.complete else max(won, 1 - lost)
 
 
-def _between_last_bid_agents(opener: LastBidAgent, responder: LastBidAgent) -> float:
-    """Down the ladder, for each pair of hands: neither agent remembers anything else."""
-    showdowns = Showdowns(opener.round, 0, np.float64)
-    first, second = opener.table(0), responder.table(1)
-    # The opener's payoffs, by who faces the bid: [bid, opener's hand, responder's hand].
-    facing, faced = np.zeros((2, len(first), first.shape[2], second.shape[2]))
-    for bid in range(len(first) - 1, -1, -1):
-        faced[bid] = (pays := showdowns.holds[bid] @ showdowns.pays[bid]) * second[bid, DUDO]
-        facing[bid] = -pays * first[bid, DUDO, :, None]
-        for action in 1 + np.flatnonzero(first[bid, 1:].any(axis=1)):
-            facing[bid] += first[bid, action, :, None] * faced[action]
-        for action in 1 + np.flatnonzero(second[bid, 1:].any(axis=1)):
-            faced[bid] += second[bid, action] * facing[action]
-    return (1 + float(showdowns.own_prior @ facing[0] @ showdowns.other_prior)) / 2
+def action_chances(
+    agents: Sequence[Agent],
+    bids: History,
+    hands: Doubles,
+    belief: Doubles,
+    budget: Budget | None = None,
+) -> tuple[Doubles, Doubles]:
+    """[action, hand]: bounds on the mover's chance if it takes that action and both then play on.
 
+    `hands` is 1 for the mover's hands that are wanted, and `belief` has the other hand's chances.
+    """
+    round, turn = agents[0].round, len(bids)
+    seat, last = mover(round, bids), last_bid(round, bids)
+    actions = np.flatnonzero(legal_raises(round, seat)[last])
+    actions = np.append(DUDO, actions) if bids else actions
+    reaches = (np.tile(hands if s == seat else belief, (len(actions), 1)) for s in (0, 1))
+    after = Positions(round, np.array([(*bids, each) for each in actions]), tuple(reaches))
+    won, lost = np.zeros((2, len(round.moves), len(hands)))
 
-def _likeliest_first(agents: list[Agent], budget: Budget) -> Bounds:
-    showdowns = [Showdowns(agents[0].round, seat, np.float64) for seat in (0, 1)]
-    priors = showdowns[0].own_prior, showdowns[0].other_prior
-    most = int(MEMORY / (16 * max(map(len, priors)) + 500))
-    # Each has its chance, negated, its bids, and the reaches of the mover and of the other.
-    waiting: list[tuple[float, History, Doubles, Doubles]] = [(-1.0, (), *priors)]
-    won = unknown = 0.0
-    while waiting and budget.allows(agents[len(waiting[0][1]) % 2], waiting[0][2] > 0):
-        _, bids, own, other = heapq.heappop(waiting)
-        seat = len(bids) % 2
-        onward = budget.ask(agents[seat], bids, own)
-        chances = onward.sum(axis=1) * other.sum()
-        if chances[DUDO]:
-            holds, pays = showdowns[seat].holds[bids[-1]], showdowns[seat].pays[bids[-1]]
-            to_bidder = onward[DUDO] @ holds @ pays @ other
-            won += (chances[DUDO] + (to_bidder if seat else -to_bidder)) / 2
-        for bid in (1 + np.flatnonzero(chances[1:])).tolist():
-            heapq.heappush(waiting, (-chances[bid], (*bids, bid), other, onward[bid].copy()))
-        if len(waiting) > most:
-            waiting.sort()
-            unknown -= sum(each[0] for each in waiting[most // 2 :])
-            del waiting[most // 2 :]
-    unknown -= sum(each[0] for each in waiting)
-    return float(np.clip(won, 0, 1)), float(np.clip(won + unknown, 0, 1))
+    def settle(ends: Positions, challenger: int) -> None:
+        quantity, face = (each[ends.last_bids] for each in quantities_and_faces(round))
+        hidden = ends.hidden_at_least(seat)[np.arange(len(ends)), face]
+        position, hand = np.nonzero(reach := ends.reaches[seat])
+        needed = quantity[position] - held(round, seat)[face[position], hand]
+        true = hidden[position, needed.clip(0, hidden.shape[1] - 1)]
+        false = hidden[position, 0] - true
+        wins, losses = (false, true) if challenger == seat else (true, false)
+        place = ends.bids[position, turn], hand
+        np.add.at(won, place, reach[position, hand] * wins)
+        np.add.at(lost, place, reach[position, hand] * losses)
+
+    if bids:
+        settle(after[:1], seat)
+    for visit in Walk(agents, budget, after[actions != DUDO]):
+        if len(ends := visit.following(np.arange(len(round.moves)) == DUDO)):
+            settle(ends, visit.seat)
+    return won.clip(0, 1), (1 - lost).clip(0, 1)

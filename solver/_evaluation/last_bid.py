@@ -7,38 +7,22 @@ end in the same bid and in proportional reaches share a node, which keeps large 
 
 import math
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._evaluation.walk import OFF_TREE, Integers, Moves
+from dudo._agents.agent import PureAgent
+from dudo._agents.lookup import OFF_TREE
+from dudo._agents.turns import Biddings, Integers
+from dudo._evaluation.showdowns import Reals, Showdowns
 from dudo._tables import tables_of
 from dudo.games._internal import DUDO, Round
 
-Reals = NDArray[np.floating[Any]]
 _Merged = tuple[Reals, Integers, Reals]
 """The reaches of the new nodes; and for each way of making the bid, its node and its scale."""
 
 _GRID = 2  # an estimate's nodes differ in some expected count, rounded to 1 / _GRID dice
-
-
-class Showdowns:
-    """What a challenge pays a seat, as the product of two thin matrices for each bid."""
-
-    def __init__(self, round: Round, seat: int, dtype: type[np.floating[Any]]) -> None:
-        tables, counts = tables_of(round), np.arange(round.dice[seat] + 1)
-        own, other = (
-            tables.counts[s][tables.face, : len(round.hands(s))] for s in (seat, 1 - seat)
-        )
-        self.holds: Reals = (own[:, :, None] == counts).astype(dtype)
-        """[bid, own hand, count]: 1 where the hand has that many dice that count for the bid."""
-        bids = np.arange(len(own))[:, None, None]
-        self.pays: Reals = tables.payoff[0, bids, counts[:, None] + other[:, None]].astype(dtype)
-        """[bid, own count, other hand]: the payoff to whoever made the bid, 1 or -1."""
-        self.own_prior, self.other_prior = (
-            tables.prior[s, : len(round.hands(s))].astype(dtype) for s in (seat, 1 - seat)
-        )
 
 
 class TooManyNodesError(Exception):
@@ -54,11 +38,11 @@ class _Raises(NamedTuple):
     scale: Reals  # the reach after the raise, over the child's own
 
 
-class LastBidResponse:
+class LastBidResponse(PureAgent):
     """A best response to `chances[last bid, action, hand]`, where bid 0 stands for the opening.
 
     With a `width`, it is only a fast estimate: it keeps at most that many nodes for each bid,
-    and takes every bidding for the most similar one. Either way it is also a `walk.Player`.
+    and takes every bidding for the most similar one.
     """
 
     def __init__(
@@ -69,8 +53,9 @@ class LastBidResponse:
         width: int | None = None,
         most_nodes: float = math.inf,
     ) -> None:
-        self._round, self._seat, self._chances, self._width = round, seat, chances, width
-        self._showdowns = Showdowns(round, seat, chances.dtype.type)
+        super().__init__(round)
+        self._seat, self._chances, self._width = seat, chances, width
+        self._showdowns = Showdowns.of(round, seat, chances.dtype.type)
         self._played = np.asarray(chances.any(axis=2))
         self._first = np.zeros(len(chances) + 1, np.int64)  # [bid]: its first node
         self._first[1] = 1  # node 0 comes before any bid
@@ -93,8 +78,8 @@ class LastBidResponse:
         Of the bids on one face that every hand challenges, only the lowest legal one can be best.
         """
         ranges, challenged = [(0, 1 - self._seat)], dict[int, int]()
-        for action, bid in enumerate(self._round.ladder, start=1):
-            lowest = 0 if self._seat and action in self._round.openings else 1
+        for action, bid in enumerate(self.round.ladder, start=1):
+            lowest = 0 if self._seat and action in self.round.openings else 1
             if not self._played[action, 1:].any():
                 lowest = max(lowest, challenged.get(bid.face, 0))
                 challenged[bid.face] = action
@@ -192,16 +177,14 @@ class LastBidResponse:
         order = np.argsort(key := np.concatenate(keys))
         return key[order], np.concatenate(children)[order]
 
-    def after(self, nodes: Integers, bids: Integers) -> Integers:
-        """After its own bid, the response's node is below `OFF_TREE`, and holds that bid too."""
+    def actions(self, biddings: Biddings) -> NDArray[np.integer]:
         size, (keys, children) = len(self._chances), self._children
-        own = (nodes > 0) | (nodes == 0) & bool(self._seat)
-        wanted = np.where(nodes < 0, OFF_TREE - 1 - nodes, 0) * size + bids
-        found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-        listed = np.where(keys[found] == wanted, children[found], OFF_TREE)
-        return np.where(own, OFF_TREE - 1 - (nodes * size + bids), listed)
-
-    def moves(self, nodes: Integers, possible: NDArray[np.bool_]) -> Moves:
-        position, hand = np.nonzero(possible)
-        action = np.where(nodes[position] == OFF_TREE, DUDO, self._moves[nodes[position], hand])
-        return Moves(position, hand, action.astype(np.int64), np.ones(len(hand)))
+        nodes = np.zeros(len(biddings), np.int64)
+        # If the strategy opens, its opening is a raise over a bid 0 of the response.
+        columns = list(biddings.T) if self._seat else [np.zeros_like(nodes), *biddings.T]
+        for own, raised in zip(columns[::2], columns[1::2], strict=False):
+            wanted = (nodes * size + own) * size + raised
+            found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            following = np.where(keys[found] == wanted, children[found], OFF_TREE)
+            nodes = np.where(raised, following, nodes)
+        return np.where(nodes[:, None] == OFF_TREE, DUDO, self._moves[nodes])

@@ -1,198 +1,201 @@
-"""Every position that comes up when two strategies play each other, with its exact probability.
+"""The walk for expected values: every position that agents get to, with its exact probability.
 
-A large round has hundreds of thousands of them, so they are visited in batches of arrays.
+A large round has hundreds of thousands of them, so they are visited many at a time, as arrays.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dudo._engine.strategy import Strategy
+from dudo._agents.agent import Agent, StoredAgent
+from dudo._agents.hands import held, prior, quantities_and_faces
+from dudo._agents.moves import Moves
+from dudo._agents.turns import Biddings, Integers, Mask, goes_on, last_bids, seat_after
+from dudo._evaluation.budget import Budget
 from dudo._policy.policy import Policy, profile_of
-from dudo._tables import Doubles, tables_of
-from dudo.games._internal import DUDO, MAX_DICE, Round
+from dudo._tables import Doubles
+from dudo.games._internal import DUDO, Round
 
-Integers = NDArray[np.int64]
-
-BATCH = 512  # positions at a time: few enough for their reach probabilities to stay in cache
-OFF_TREE = -1  # the node of a bidding that a stored strategy does not list
-_ACTIONS = 256  # more than any round has, so that `index * _ACTIONS + action` is a unique key
-
-
-class Moves(NamedTuple):
-    """Entry i: at `position[i]` of a batch, `hand[i]` takes `action[i]` with `probability[i]`."""
-
-    position: Integers
-    hand: Integers
-    action: Integers
-    probability: Doubles
-
-
-class Player(Protocol):
-    """One seat's strategy. A node is what it remembers of the bidding, and starts at 0."""
-
-    def after(self, nodes: Integers, bids: Integers) -> Integers:
-        """The node that follows each of these, once either seat has made that bid."""
-
-    def moves(self, nodes: Integers, possible: NDArray[np.bool_]) -> Moves:
-        """Its moves at these nodes, for at least the hands marked in `possible[position, hand]`."""
-
-
-class StoredPlayer:
-    """A stored strategy, looked up at many nodes at once."""
-
-    def __init__(self, strategy: Strategy) -> None:
-        self._strategy = strategy
-        parents = np.arange(len(strategy.action)).repeat(strategy.children)
-        # One key for each node. They are sorted, as the tree is stored level by level.
-        self._keys = np.concatenate([[0], parents * _ACTIONS + strategy.action[1:]])
-
-    def after(self, nodes: Integers, bids: Integers) -> Integers:
-        bids = np.where(nodes == 0, np.maximum(bids, self._strategy.merged), bids)
-        wanted = nodes * _ACTIONS + bids
-        found = np.searchsorted(self._keys, wanted).clip(max=len(self._keys) - 1)
-        return np.where(self._keys[found] == wanted, found, OFF_TREE)
-
-    def moves(self, nodes: Integers, possible: NDArray[np.bool_]) -> Moves:
-        tree, listed = self._strategy, np.flatnonzero(nodes != OFF_TREE)
-        parent, children = spans(tree.first_child[nodes[listed]], tree.children[nodes[listed]])
-        child, sequences = spans(tree.first_sequence[children], tree.sequences[children])
-        position = listed[parent[child]]
-        hand, weight = tree.hand[sequences], tree.weight[sequences]
-        decision = position * possible.shape[1] + hand
-        totals = np.bincount(decision, weight, possible.size)
-        action = tree.action[children[child]]
-        stored: tuple[NDArray[Any], ...] = position, hand, action, weight / totals[decision]
-
-        # A hand with no weights challenges.
-        unlisted = np.flatnonzero(possible.ravel() & (totals == 0))
-        challenges = (
-            *np.divmod(unlisted, possible.shape[1]),
-            np.full(len(unlisted), DUDO),
-            np.ones(len(unlisted)),
-        )
-        return Moves._make(map(np.concatenate, zip(stored, challenges, strict=True)))
-
-
-class MixedLastBidPlayer:
-    """A strategy that remembers only the last bid, so that bid is its node."""
-
-    def __init__(self, chances: Doubles) -> None:
-        """`chances[last bid, action, hand]` is the probability of each move."""
-        last, self._action, self._hand = np.nonzero(chances)
-        self._probability = chances[last, self._action, self._hand]
-        self._first = np.searchsorted(last, np.arange(len(chances) + 1))
-
-    def after(self, nodes: Integers, bids: Integers) -> Integers:
-        return bids
-
-    def moves(self, nodes: Integers, possible: NDArray[np.bool_]) -> Moves:
-        position, entry = spans(self._first[nodes], np.diff(self._first)[nodes])
-        held = possible[position, self._hand[entry]]
-        position, entry = position[held], entry[held]
-        return Moves(position, self._hand[entry], self._action[entry], self._probability[entry])
-
-
-def spans(
-    starts: NDArray[np.integer], lengths: NDArray[np.integer]
-) -> tuple[NDArray[np.intp], Integers]:
-    """For every index within these spans: the number of its span, and the index itself."""
-    span = np.arange(len(starts)).repeat(lengths)
-    offsets = starts - (np.cumsum(lengths, dtype=np.int64) - lengths)
-    return span, offsets[span] + np.arange(len(span))
+MEMORY = 500e6  # bytes for the positions that wait, where the likeliest go first
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Positions with the same number of bids, and so the same seat to move."""
+class Positions:
+    """Biddings of the same length, and so with the same seat to move."""
 
     round: Round
-    bids: Integers  # [position, turn]
-    own_reach: Doubles  # [position, hand]: the mover's chance of holding it and bidding like this
-    other_reach: Doubles  # the same for the opponent
-    moves: Moves
+    bids: Biddings
+    reaches: tuple[Doubles, ...]
+    """By seat, [position, hand]: its chance of holding the hand and bidding like this."""
+
+    @classmethod
+    def start(cls, round: Round) -> Self:
+        priors = (prior(round, seat)[None] for seat in range(round.seats))
+        return cls(round, np.zeros((1, 0), np.int64), tuple(priors))
+
+    def __len__(self) -> int:
+        return len(self.bids)
+
+    def __getitem__(self, rows: Integers | Mask | slice) -> "Positions":
+        return Positions(self.round, self.bids[rows], tuple(each[rows] for each in self.reaches))
 
     @property
     def turn(self) -> int:
-        """How many bids have been made."""
+        """How many actions have been taken."""
         return int(self.bids.shape[1])
 
-    @property
+    @cached_property
     def seat(self) -> int:
-        return self.turn % 2
+        return seat_after(self.round, self.bids)
+
+    @cached_property
+    def last_bids(self) -> Integers:
+        return last_bids(self.round, self.bids)
 
     @property
-    def last_bids(self) -> Integers:
-        return self.bids[:, -1] if self.turn else np.zeros(len(self.bids), np.int64)
+    def chances(self) -> Doubles:
+        """[position]: the share of all rounds that get there."""
+        chances: Doubles = np.prod([each.sum(axis=1) for each in self.reaches], axis=0)
+        return chances
+
+    def hidden_at_least(self, seat: int) -> Doubles:
+        """[position, face, count]: the other seats' chance of getting there with that many or more.
+
+        The last count is more than they can hold.
+        """
+        exactly = np.ones((len(self), self.round.sides, 1))
+        for other, reach in enumerate(self.reaches):
+            if other != seat:
+                counts = (reach @ _holds(self.round, other)).reshape(*exactly.shape[:2], -1)
+                exactly = _added(exactly, counts) if exactly.shape[2] > 1 else counts
+        counts = exactly.shape[2]
+        at_least: Doubles = exactly.reshape(-1, counts) @ np.tri(counts, counts + 1)
+        return at_least.reshape(*exactly.shape[:2], -1)
+
+
+@dataclass(frozen=True)
+class Visit(Positions):
+    """Positions, with what their mover does there."""
+
+    moves: Moves
 
     @cached_property
     def frequencies(self) -> Doubles:
         """For each of `moves`, the share of all rounds in which it is made."""
         position, hand, _, probability = self.moves
-        opponent = self.other_reach.sum(axis=1)
-        shares: Doubles = self.own_reach[position, hand] * probability * opponent[position]
+        others = self._hidden[:, 0, 0]
+        shares: Doubles = self.reaches[self.seat][position, hand] * probability * others[position]
         return shares
 
     def truth(self, bids: Integers) -> Doubles:
         """For each of `moves`, the chance that `bids[i]` is true, as the mover sees it."""
-        tables, quantities = tables_of(self.round), _quantities(self.round)
-        face, position = tables.face[bids], self.moves.position
-        needed = quantities[bids] - tables.counts[self.seat, face, self.moves.hand]
-        at_least = self._opponent_holds_at_least
-        chances: Doubles = at_least[position, face, needed.clip(0, MAX_DICE + 1)]
+        quantity, face = (each[bids] for each in quantities_and_faces(self.round))
+        needed = quantity - held(self.round, self.seat)[face, self.moves.hand]
+        hidden = self._hidden / self._hidden[:, :, :1]
+        chances: Doubles = hidden[self.moves.position, face, needed.clip(0, hidden.shape[2] - 1)]
         return chances
 
+    def wins(self) -> Doubles:
+        """[seat], in a round of two: the share of all rounds that it wins by a challenge here."""
+        ends = replace(self, moves=self.moves.where(self.moves.action == DUDO))
+        true = ends.truth(self.last_bids[ends.moves.position])
+        return np.roll([ends.frequencies @ (1 - true), ends.frequencies @ true], self.seat)
+
+    def following(self, followed: Mask) -> Positions:
+        """The positions after the actions that are `followed[action]`."""
+        parent, action, onward = self.moves.onward(self.reaches[self.seat], followed)
+        reaches = (
+            onward if s == self.seat else each[parent] for s, each in enumerate(self.reaches)
+        )
+        return Positions(self.round, np.column_stack([self.bids[parent], action]), tuple(reaches))
+
     @cached_property
-    def _opponent_holds_at_least(self) -> Doubles:
-        """[position, face, count], by Bayes' rule."""
-        sums = self.other_reach @ _holds_at_least(self.round, 1 - self.seat)
-        sums = sums.reshape(len(self.bids), self.round.sides, -1)
-        return sums / sums[:, :, :1]
+    def _hidden(self) -> Doubles:
+        return self.hidden_at_least(self.seat)
 
 
-@cache
-def _quantities(round: Round) -> Integers:
-    return np.array([0, *(bid.quantity for bid in round.ladder)])
+class Walk:
+    """Iterate over it for the visits. With a limited budget, the likeliest positions come first."""
+
+    def __init__(
+        self, agents: Sequence[Agent], budget: Budget | None = None, start: Positions | None = None
+    ) -> None:
+        """There is an agent for each seat."""
+        self._agents, self._budget = agents, budget or Budget()
+        # By the order of magnitude of their chance, if that matters, and then by their turn.
+        self._waiting: dict[tuple[float, int], list[Positions]] = defaultdict(list)
+        start = Positions.start(agents[0].round) if start is None else start
+        self._room = int(MEMORY / (8 * sum(each.shape[1] for each in start.reaches) + 200))
+        self._count, self._dropped = 0, False
+        self._put(start)
+
+    @property
+    def complete(self) -> bool:
+        """Whether it has visited every position, with every hand."""
+        return not (self._waiting or self._dropped or self._budget.refused)
+
+    def __iter__(self) -> Iterator[Visit]:
+        while self._waiting and not self._budget.spent:
+            positions = self._take()
+            agent, wanted = self._agents[positions.seat], positions.reaches[positions.seat] > 0
+            moves = agent.moves_after(positions.bids, wanted, self._budget.allow)
+            yield (visit := Visit(agent.round, positions.bids, positions.reaches, moves))
+            self._put(visit.following(goes_on(agent.round)))
+
+    def _put(self, positions: Positions) -> None:
+        if not len(positions):
+            return
+        self._count += len(positions)
+        if not self._budget.limited:  # depth first, so that few wait
+            self._waiting[0, positions.turn].append(positions)
+            return
+        ranks = np.frexp(np.maximum(positions.chances, 1e-300))[1]
+        for rank in np.unique(ranks).tolist():
+            self._waiting[rank, positions.turn].append(positions[ranks == rank])
+        while self._count > self._room:
+            self._count -= sum(map(len, self._waiting.pop(min(self._waiting))))
+            self._dropped = True
+
+    def _take(self) -> Positions:
+        parts = self._waiting[key := max(self._waiting)]
+        seat, taken = parts[-1].seat, list[Positions]()
+        room = self._agents[seat].batch_size(seat)
+        while parts and room:
+            if len(part := parts.pop()) > room:
+                parts.append(part[room:])
+            taken.append(part[:room])
+            room -= len(taken[-1])
+        if not parts:
+            del self._waiting[key]
+        self._count -= sum(map(len, taken))
+        return taken[0] if len(taken) == 1 else _joined(taken)
 
 
-@cache
-def _holds_at_least(round: Round, seat: int) -> Doubles:
-    """[hand, (face, count)]: 1 where the hand has at least that many dice that count."""
-    held = tables_of(round).counts[seat, :, : len(round.hands(seat))].T
-    return np.asarray(held[:, :, None] >= np.arange(MAX_DICE + 2), float).reshape(len(held), -1)
-
-
-def play(round: Round, players: Sequence[Player]) -> Iterator[Batch]:
-    """Every position that comes up between these two players, the opener first."""
-
-    def visit(
-        bids: Integers, nodes: list[Integers], own: Doubles, other: Doubles
-    ) -> Iterator[Batch]:
-        seat = bids.shape[1] % 2
-        moves = players[seat].moves(nodes[seat], own > 0)
-        yield Batch(round, bids, own, other, moves)
-
-        reach = own[moves.position, moves.hand] * moves.probability
-        raised = np.flatnonzero((moves.action != DUDO) & (reach > 0))
-        keys = moves.position[raised] * _ACTIONS + moves.action[raised]
-        following, child = np.unique(keys, return_inverse=True)
-        for first in range(0, len(following), BATCH):
-            parent, bid = np.divmod(following[first : first + BATCH], _ACTIONS)
-            within = (child >= first) & (child < first + BATCH)
-            onward = np.zeros((len(parent), own.shape[1]))
-            onward[child[within] - first, moves.hand[raised[within]]] = reach[raised[within]]
-            later = [each.after(at[parent], bid) for each, at in zip(players, nodes, strict=True)]
-            yield from visit(np.column_stack([bids[parent], bid]), later, other[parent], onward)
-
-    opener, responder = (tables_of(round).prior[[s], : len(round.hands(s))] for s in (0, 1))
-    return visit(np.zeros((1, 0), np.int64), [np.zeros(1, np.int64)] * 2, opener, responder)
-
-
-def self_play(policy: Policy) -> Iterator[Batch]:
+def self_play(policy: Policy) -> Walk:
     """Every position that comes up when a policy plays itself."""
-    profile = profile_of(policy)
-    return play(profile.round, [StoredPlayer(strategy) for strategy in profile.strategies])
+    agent = StoredAgent(profile_of(policy))
+    return Walk([agent] * agent.round.seats)
+
+
+def _joined(parts: Sequence[Positions]) -> Positions:
+    reaches = map(np.concatenate, zip(*(part.reaches for part in parts), strict=True))
+    return Positions(parts[0].round, np.concatenate([part.bids for part in parts]), tuple(reaches))
+
+
+@cache
+def _holds(round: Round, seat: int) -> Doubles:
+    """[hand, (face, count)]: 1 where the hand has exactly that many dice that count."""
+    counts = held(round, seat).T[:, :, None] == np.arange(round.dice[seat] + 1)
+    return counts.reshape(len(counts), -1).astype(float)
+
+
+def _added(first: Doubles, second: Doubles) -> Doubles:
+    """[..., count]: the distribution of the sum of two independent counts."""
+    total = np.zeros((*first.shape[:2], first.shape[2] + second.shape[2] - 1))
+    for count in range(second.shape[2]):
+        total[:, :, count : count + first.shape[2]] += first * second[:, :, count, None]
+    return total

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dudo._agents.rule import rule_for
-from dudo._evaluation.walk import Batch, self_play
+from dudo._evaluation.walk import Visit, self_play
 from dudo._policy.policy import Policy, profile_of
 from dudo._tables import Doubles
 from dudo.games._internal import DUDO, format_hand
@@ -24,30 +24,30 @@ class SeatTally:
         self.false = np.zeros_like(self.made)  # the seat has to answer the bid, which is false
         self.forced = 0.0  # challenges where it stores no raise at all
         self.rule_raises = {"legal": 0.0, "true": 0.0, "doubtful": 0.0}
-        self.least_true: list[dict[str, Any]] = []  # the rule's worst notable raise in each batch
+        self.least_true: list[dict[str, Any]] = []  # the rule's worst notable raise in each visit
 
-    def add(self, batch: Batch) -> None:
-        position, hand, action, _ = batch.moves
-        np.add.at(self.made, (action, hand), batch.frequencies * (action != DUDO))
-        if not batch.turn:
+    def add(self, visit: Visit) -> None:
+        position, hand, action, _ = visit.moves
+        np.add.at(self.made, (action, hand), visit.frequencies * (action != DUDO))
+        if not visit.turn:
             return
-        last = batch.last_bids[position]
-        np.add.at(self.faced, (last, hand), batch.frequencies)
-        np.add.at(self.challenged, (last, hand), batch.frequencies * (action == DUDO))
-        np.add.at(self.false, (last, hand), batch.frequencies * (1 - batch.truth(last)))
-        self._add_forced_challenges(batch)
-        self._add_rule_raises(batch)
+        last = visit.last_bids[position]
+        np.add.at(self.faced, (last, hand), visit.frequencies)
+        np.add.at(self.challenged, (last, hand), visit.frequencies * (action == DUDO))
+        np.add.at(self.false, (last, hand), visit.frequencies * (1 - visit.truth(last)))
+        self._add_forced_challenges(visit)
+        self._add_rule_raises(visit)
 
-    def _add_forced_challenges(self, batch: Batch) -> None:
-        forced = batch.last_bids < len(batch.round.ladder)
-        forced[batch.moves.position[batch.moves.action != DUDO]] = False
-        self.forced += float(batch.frequencies @ forced[batch.moves.position])
+    def _add_forced_challenges(self, visit: Visit) -> None:
+        forced = visit.last_bids < len(visit.round.ladder)
+        forced[visit.moves.position[visit.moves.action != DUDO]] = False
+        self.forced += float(visit.frequencies @ forced[visit.moves.position])
 
-    def _add_rule_raises(self, batch: Batch) -> None:
+    def _add_rule_raises(self, visit: Visit) -> None:
         """Whatever the policy does here: would the rule's bid be legal, and would it be true?"""
-        position, hand, _, probability = batch.moves
+        position, hand, _, probability = visit.moves
         bid = self.rule.bid[hand]
-        legal, truth = batch.frequencies * (bid > batch.last_bids[position]), batch.truth(bid)
+        legal, truth = visit.frequencies * (bid > visit.last_bids[position]), visit.truth(bid)
         self.rule_raises["legal"] += legal.sum()
         self.rule_raises["true"] += float(legal @ truth)
         self.rule_raises["doubtful"] += float(legal @ (truth <= 0.5))
@@ -57,10 +57,10 @@ class SeatTally:
         frequency, truth = np.round(legal / probability, 12), np.round(truth, 12)
         if len(notable := np.flatnonzero(frequency >= NOTABLE)):
             worst = notable[np.lexsort((-frequency[notable], truth[notable]))[0]]
-            names = batch.round.action_names
+            names = visit.round.action_names
             self.least_true.append(
                 {
-                    "bids": [names[action] for action in batch.bids[position[worst]]],
+                    "bids": [names[action] for action in visit.bids[position[worst]]],
                     "hand": format_hand(self.rule.hands[hand[worst]]),
                     "bid": names[bid[worst]],
                     "true": float(truth[worst]),
@@ -71,6 +71,6 @@ class SeatTally:
 
 def tally_self_play(policy: Policy) -> tuple[SeatTally, SeatTally]:
     tallies = SeatTally(policy, 0), SeatTally(policy, 1)
-    for batch in self_play(policy):
-        tallies[batch.seat].add(batch)
+    for visit in self_play(policy):
+        tallies[visit.seat].add(visit)
     return tallies

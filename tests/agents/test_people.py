@@ -1,42 +1,73 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
 
 import dudo
+from dudo._agents.model import ModelAgent
 from dudo._agents.names import NAMES, built_in, proper_name
-from dudo._agents.person import Person, person_agent
+from dudo._agents.person import Person
 from dudo.games._internal import RULES, parse_round
 
 FULL = parse_round("5v5")
+ROUNDS = [
+    *(parse_round(*game) for rules in RULES for game in [("1v1", rules, 2), ("3v2", rules)]),
+    parse_round("1v2", sides=9),
+    parse_round("2v2", "no-wilds+face-first"),
+    parse_round("2v1v2"),
+    parse_round("1v2v1 palifico"),
+    parse_round("1v2v1 palifico", "perudo+palifico-change-face"),
+]
+
+
+def person(**habits):
+    return ModelAgent(FULL, Person(**habits))
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize(("matchup", "sides"), [("1v1", 2), ("3v2", 6), ("1v2", 9)])
-def test_every_built_in_player_always_makes_a_legal_move(name, rules, matchup, sides):
-    round = parse_round(matchup, rules, sides)
-    for seat in (0, 1):
-        for last, chances in enumerate(built_in(name, round).table(seat)):
-            assert chances.min() >= 0
-            assert chances.sum(axis=0) == pytest.approx(1)
-            assert set(np.flatnonzero(chances.any(axis=1))) <= set(round.legal_actions(last))
+@pytest.mark.parametrize("round", ROUNDS, ids=lambda round: round.title)
+def test_every_built_in_player_always_makes_a_legal_move(name, round):
+    for seat in range(round.seats):
+        table = built_in(name, round).table(seat)
+        assert table.min() >= 0
+        np.testing.assert_allclose(table.sum(axis=1), 1)
+        for last, played in enumerate(table.any(axis=2)):
+            assert set(np.flatnonzero(played)) <= set(round.legal_actions(last, seat))
+
+
+@pytest.mark.parametrize("round", ROUNDS, ids=lambda round: round.title)
+def test_built_in_players_do_what_their_names_say(round):
+    for seat in range(round.seats):
+        tables = {name: built_in(name, round).table(seat) for name in NAMES}
+        lacks = [[not round.count(h, bid.face) for h in round.hands(seat)] for bid in round.ladder]
+        bluffs = {name: each[:, 1 : len(each)] * lacks for name, each in tables.items()}
+        assert not bluffs["honest"].any()
+        assert np.all(bluffs["bluffer"][1:] >= bluffs["casual"][1:] - 1e-12)
+        assert np.all(tables["calls-early"][:, 0] >= tables["casual"][:, 0])
+        may_raise = [bool(round.raises(bid, seat)) for bid in round.ladder]
+        assert not tables["never-calls"][1:, 0][may_raise].any()
+
+
+def test_a_player_is_an_agent_that_can_be_copied():
+    player = pickle.loads(pickle.dumps(dudo.player("Honest", "2v2")))
+    assert (player.name, set(player("2,3"))) == ("honest", {"1x2", "1x3"})
+    assert sum(player.strategy("1x2").values()) == pytest.approx(1)
+    assert dudo.player("casual", "2v2v2")("2,3", "2x3 6x6") == {"dudo": 1}
 
 
 def test_a_person_opens_that_many_dice_below_the_average():
     # Three fours in hand, with the wild one, and 5/3 hidden.
-    opening = person_agent(Person(opens_below=2, bluffs=0), FULL)("1,4,4,4,4")
+    opening = person(opens_below=2, bluffs=0)("1,4,4,4,4")
     assert opening == pytest.approx({"4x4": 1 / 3, "5x4": 2 / 3})
-    opening = person_agent(Person(opens_below=5, bluffs=0.5), FULL)("4,4,4,2,2")
+    opening = person(opens_below=5, bluffs=0.5)("4,4,4,2,2")
     assert sum(opening[f"1x{face}"] for face in (3, 5, 6)) == pytest.approx(0.3)
 
 
 def test_a_person_challenges_half_the_time_at_their_threshold():
-    assert person_agent(Person(calls_at=4 / 3), FULL)("2,2,3,3,4", "4x4")["dudo"] == pytest.approx(
-        0.5
-    )
+    assert person(calls_at=4 / 3)("2,2,3,3,4", "4x4")["dudo"] == pytest.approx(0.5)
     assert "dudo" not in built_in("never-calls", FULL)("2,2,3,3,4", "10x6")
-    assert "dudo" not in person_agent(Person(calls_at=-5), FULL)("2,2,3,3,4", "2x3")
+    assert "dudo" not in person(calls_at=-5)("2,2,3,3,4", "2x3")
 
 
 def test_raises_are_the_lowest_on_their_face_and_favour_the_dice_held():

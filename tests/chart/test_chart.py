@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import dudo
+from dudo._agents.agent import TabularAgent
 from dudo._chart import card, search
 from dudo._chart.card import Cell, Side
 from dudo._chart.figures import Figures, figures_of
 from dudo._chart.gradient import Gradient
 from dudo._chart.layout import OPENING, layout_of, sides_of
 from dudo._chart.sheet import as_text, claim, sheet_of
-from dudo._evaluation.head_to_head import win_chance
+from dudo._evaluation.head_to_head import seats_chance
 from dudo._evaluation.last_bid import LastBidResponse
-from dudo._evaluation.walk import MixedLastBidPlayer
 from dudo.games._internal import RULES, parse_round
 from support import plain_rules as plain
 from support.card_reader import CardReader
@@ -117,8 +117,7 @@ def test_the_gradient_predicts_the_effect_of_a_change(seat):
     changed[1:, 0] = 1 - changed[1:, 1:].sum(axis=1)
 
     def wins(chances):
-        players = [MixedLastBidPlayer(chances), opponent]
-        return win_chance(round, players[::-1] if seat else players, seat)
+        return seats_chance(TabularAgent(round, [chances, chances]), seat, opponent)[0]
 
     slopes = Gradient(round, seat, chances, opponent, 1e-12, np.random.default_rng(0)).slopes
     predicted = np.sum(slopes * (changed - chances)) / 2
@@ -130,8 +129,11 @@ def test_five_dice_each_beats_the_average_rule_in_both_seats(run):
     status, output, errors = run("chart", "5v5", "--json")
     report = json.loads(output)
     assert (status, errors) == (0, "")
-    assert min(report["against_equilibrium"]) > 0.472
-    assert min(report["guarantee"]) >= 0.25
+    policy, (lower, upper) = dudo.load("5v5"), dudo.best_response("average-rule", "5v5").bounds
+    opening, _ = dudo.head_to_head("average-rule", policy)
+    responding = 1 - dudo.head_to_head(policy, "average-rule")[0]
+    assert np.all(np.array(report["against_equilibrium"]) > [opening, responding])
+    assert min(report["guarantee"]) >= 0.25 > max(lower, 1 - upper)
     assert report["card"] == as_text(sheet_of(card.shipped(parse_round("5v5"))))
 
 

@@ -79,7 +79,7 @@ def test_an_exploit_is_saved_verified_and_asked_for_advice(run, record, tmp_path
     checked = answer(run, "verify", path)
     assert (checked["agrees"], checked["exploits"]) == (True, name)
     assert answer(run, "query", "--policy", path, "--hand", 4)["against"] == name
-    assert "It is no equilibrium" in run("query", "--policy", path, "--hand", 4)[1]
+    assert "proved risk" in run("query", "--policy", path, "--hand", 4)[1]
     assert "needs the equilibrium" in run("chart", path)[2]
     assert "exists already" in run("exploit", "honest", "--out", path)[2]
     assert "from 0 to 1" in run("exploit", "honest", "--risk", 2)[2]

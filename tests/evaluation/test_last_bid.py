@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from dudo._agents.agent import LastBidAgent
-from dudo._evaluation.exhaustive import BestResponder
-from dudo._evaluation.head_to_head import win_chance
+from dudo._agents.agent import TabularAgent
+from dudo._evaluation.budget import Budget
+from dudo._evaluation.head_to_head import seats_chance
 from dudo._evaluation.last_bid import LastBidResponse, TooManyNodesError
-from dudo._evaluation.walk import MixedLastBidPlayer
+from dudo._evaluation.response_tree import ResponseTree
 from dudo.games._internal import DUDO, RULES, parse_round
 
 
@@ -22,9 +22,7 @@ def random_chances(round, seat):
 
 
 def guarantee_against(response, round, seat, chances):
-    players = [response, response]
-    players[seat] = MixedLastBidPlayer(chances)
-    return win_chance(round, players, seat)
+    return seats_chance(TabularAgent(round, [chances, chances]), seat, response)[0]
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -35,8 +33,9 @@ def test_the_response_earns_its_figure_and_no_other_does_better(rules, seat):
     response = LastBidResponse(round, seat, chances)
     assert guarantee_against(response, round, seat, chances) == pytest.approx(response.guarantee)
 
-    agent = LastBidAgent(round, lambda _: chances)
-    assert BestResponder(agent, seat).guarantee() == pytest.approx(response.guarantee)
+    tree = ResponseTree(TabularAgent(round, [chances, chances]), seat, Budget())
+    tree.ask_everything()
+    assert tree.best_response()[0] == pytest.approx(response.guarantee)
 
 
 def test_a_narrow_response_is_smaller_and_no_better():

@@ -8,7 +8,7 @@ from open_spiel.python.algorithms import expected_game_score
 
 import dudo
 from dudo._agents.names import built_in
-from dudo._evaluation import asked, head_to_head
+from dudo._evaluation import response_tree, walk
 from dudo.games._internal import parse_round
 from support.agents import Batched, Erratic
 from support.players import play
@@ -44,7 +44,7 @@ def test_bounds_hold_at_every_limit_and_meet_at_last(rules):
 
 def test_bounds_hold_when_memory_runs_out(monkeypatch):
     exact = dudo.best_response(erratic(), **SMALL).exploitability
-    monkeypatch.setattr(asked, "MEMORY", 50_000)
+    monkeypatch.setattr(response_tree, "MEMORY", 50_000)
     graded = dudo.best_response(erratic(), calls=10_000, **SMALL)
     assert not graded.exact
     assert 0.9 * exact < graded.exploitability <= exact < graded.exploitability_at_most
@@ -127,6 +127,6 @@ def test_head_to_head_within_limits_still_bounds_the_result(monkeypatch):
     lower, upper = dudo.head_to_head(agent := erratic(), agent, calls=100, **SMALL)
     assert agent.calls == 100
     assert lower < exact < upper < lower + 0.2
-    monkeypatch.setattr(head_to_head, "MEMORY", 20_000)
-    lower, upper = dudo.head_to_head(erratic(), erratic(), **SMALL)
+    monkeypatch.setattr(walk, "MEMORY", 20_000)
+    lower, upper = dudo.head_to_head(erratic(), erratic(), seconds=60, **SMALL)
     assert lower < exact < upper

@@ -12,7 +12,7 @@ import pytest
 import dudo
 from dudo._advice.position import Position
 from dudo._advice.values import stored_wins
-from dudo._evaluation import walk
+from dudo._agents import agent
 from dudo._policy.policy import profile_of
 from dudo._rulecheck import check
 from dudo._rulecheck.habits import check_habits
@@ -89,7 +89,7 @@ def test_the_size_of_a_batch_changes_no_figure(monkeypatch):
         return json.loads(text, parse_float=lambda number: round(float(number), 9))
 
     usual = figures()
-    monkeypatch.setattr(walk, "BATCH", 3)
+    monkeypatch.setattr(agent, "BATCH", 3)
     assert figures() == usual
 
 

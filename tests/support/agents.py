@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dudo._agents.person import person_agent
+from dudo._agents.model import ModelAgent
 from dudo.games._internal import RecordedRound, parse_round
 from support import plain_rules as plain
 
@@ -44,7 +44,7 @@ class Erratic:
 def simulated(me, them, matchup, count, rng):
     """That many rounds between two people, who take turns to open, as a record holds them."""
     round, rounds = parse_round(matchup), []
-    agents = [person_agent(person, round) for person in (me, them)]
+    agents = [ModelAgent(round, person) for person in (me, them)]
     for number in range(count):
         opener, actions = number % 2, ()
         hands = [tuple(sorted(rng.choices(range(1, 7), k=round.dice[p ^ opener]))) for p in (0, 1)]

@@ -58,13 +58,18 @@ def person_choices(
         if bid and (last or face != layout.wild):
             merit = _average(layout, seat, held, face) - layout.quantity[bid]
             choices = offer(scratch, choices, bid, merit)
-            ordinary, best = ordinary + (face != layout.wild), max(best, merit)
+            ordinary += face != layout.wild
+            best = max(best, merit) if held[face] else best
 
     moves, chances, total = scratch.moves, scratch.chances, 0.0
     for choice in range(choices):
         weight = exp((chances[choice] - best) / taste)
-        chances[choice] = weight if weight >= least_share else 0.0
+        chances[choice] = (
+            weight if weight >= least_share and held[layout.face[moves[choice]]] else 0.0
+        )
         total += chances[choice]
+    if not total:  # it holds none of those faces
+        choices, total, bluffs = choices if bluffs else 0, 1.0, 1.0
     for choice in range(choices):
         at_random = (layout.face[moves[choice]] != layout.wild) / ordinary if ordinary else 1.0
         chances[choice] = (1 - bluffs) * chances[choice] / total + bluffs * at_random

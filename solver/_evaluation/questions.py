@@ -1,15 +1,15 @@
 """Choosing what to ask an agent next, so that a small tree holds a good response to it.
 
 A bid that has not been asked about is valued by what came of the same bid after other biddings.
-The search then asks where the best response by those guesses goes most often, or nearly goes. The
-guesses only steer: every bound comes from `asked.AskedTree`.
+It then asks where the best response by those guesses goes most often, or nearly goes. The
+guesses only steer: every bound comes from the `ResponseTree`.
 """
 
 import numpy as np
 from numpy import float32
 
-from dudo._evaluation.asked import AskedTree
-from dudo._evaluation.walk import Integers
+from dudo._agents.turns import Integers
+from dudo._evaluation.response_tree import ResponseTree
 from dudo._tables import Doubles, Floats
 
 GROWTH, LEAST_GROWTH = 0.1, 4  # a step adds this share of questions, and at least this many
@@ -20,8 +20,8 @@ CAUTION = 2  # taken off that guess, over the fourth root of the questions, to f
 CHUNK = 250_000  # guesses at a time, so that they stay in cache
 
 
-class Search:
-    def __init__(self, tree: AskedTree) -> None:
+class Questioner:
+    def __init__(self, tree: ResponseTree) -> None:
         self.tree, showdowns = tree, tree.showdowns
         (size, _, _), room = showdowns.holds.shape, len(tree.last)
         self._faced = np.tile(1e-2 * showdowns.own_prior, (size, 1))  # [bid, agent's hand]
@@ -32,10 +32,10 @@ class Search:
         self._guessed = 0
         self._chunk = max(1, CHUNK // self._raised.size)
         self.finished = False
-        if not tree.last[0]:  # the best responder must have an opening
+        if tree.seat:  # the best responder must have an opening
             self._refresh_model()
             values = self._guesses(np.array([0]))[:, 0] @ showdowns.other_prior
-            self._ask(0, int(values.argmax()), 0)
+            self._ask(np.array([0]), values.argmax(keepdims=True), 0)
 
     def step(self) -> None:
         tree = self.tree
@@ -49,17 +49,15 @@ class Search:
         weights = self._spread(values, answers)
         decisions, bids, scores = self._choose(values, weights)
         self.finished = not len(bids) or tree.fullness >= 1
-        for decision, bid, score in zip(decisions.tolist(), bids.tolist(), scores, strict=True):
-            if not tree.may_ask(decision):
-                break
-            # Once memory is short, a raise gets a node only if it may soon be worth a question.
-            self._ask(decision, bid, scores[-1] / score if tree.fullness > 0.25 else 0)
+        # Once memory is short, a raise gets a node only if it may soon be worth a question.
+        self._ask(decisions, bids, scores[-1:] / scores if tree.fullness > 0.25 else 0)
         for first in range(0, len(asked := np.unique(decisions)), self._chunk):
             self._guesses(asked[first : first + self._chunk])
 
-    def _ask(self, decision: int, bid: int, least: float) -> None:
-        self._challenged[bid] += self.tree.ask(decision, bid, least)
-        self._faced[bid] += self.tree.range[decision]
+    def _ask(self, decisions: Integers, bids: Integers, least: Doubles | float) -> None:
+        asked = len(challenging := self.tree.ask(decisions, bids, least))
+        np.add.at(self._challenged, bids[:asked], challenging)
+        np.add.at(self._faced, bids[:asked], self.tree.range[decisions[:asked]])
 
     def _refresh_model(self) -> None:
         """A guess is linear in the agent's range: `range @ features @ pays`, for each bid."""

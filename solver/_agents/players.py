@@ -1,0 +1,60 @@
+"""`dudo.player`: a built-in player, or a model of the person in a record."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from dudo._agents.fitting import Fit, fit
+from dudo._agents.names import NAMES, BuiltIn, built_in, name_of
+from dudo._files import as_path
+from dudo._warnings import warn
+from dudo.games._internal import DudoError, parse_round, read_record
+
+
+def player(
+    name_or_record: str | os.PathLike[str],
+    matchup: str = "5v5",
+    *,
+    rules: str | None = None,
+    sides: int | None = None,
+    mine: bool = False,
+) -> BuiltIn:
+    """A player as an agent for one round, with `strategy(bids)` as a policy has.
+
+    `name_or_record` is a built-in player's name, habits as a name, or the path of a record. A
+    record gives a model of its other player, or with `mine` of the one who kept it. `rules` and
+    `sides` are the record's unless given, and otherwise perudo and 6. The result's `name` gives the
+    same player in any other round.
+    """
+    if is_record(name_or_record):
+        return fitted_player(as_path(name_or_record), matchup, rules, sides, mine)[0]
+    if mine:
+        raise DudoError(f"mine is for a record of matches, which {name_or_record} is not")
+    round = parse_round(
+        matchup, "perudo" if rules is None else rules, 6 if sides is None else sides
+    )
+    return built_in(str(name_or_record), round)
+
+
+def is_record(given: str | os.PathLike[str]) -> bool:
+    """Whether this is meant as a file, and not as a name."""
+    if isinstance(given, str) and (given in NAMES or ("=" in given and not os.path.isfile(given))):  # noqa: PTH113
+        return False
+    path = as_path(given)
+    return not isinstance(given, str) or bool(path.suffix) or len(path.parts) > 1 or path.exists()
+
+
+def fitted_player(
+    path: Path,
+    matchup: str,
+    rules: str | None,
+    sides: int | None,
+    mine: bool,
+    report: Callable[[str], object] = warn,
+) -> tuple[BuiltIn, Fit]:
+    """`report` is told what may be a slip in the record."""
+    record = read_record(path, rules, sides)
+    for doubt in record.doubts:
+        report(doubt)
+    found, (own_rules, own_sides) = fit(record.rounds, mine), record.final_variant
+    return built_in(name_of(found.person), parse_round(matchup, own_rules.name, own_sides)), found
