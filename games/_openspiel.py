@@ -167,12 +167,11 @@ class DudoState(pyspiel.State):  # type: ignore[misc]
         now, players = self._now, self._setup.players
         if not now.over:
             return [0.0] * players
-        if self._setup.match:
-            size, named = 1, now.next_table.players
-        else:
-            size, named = max(now.outcome.change, -1), (now.outcome.player,)
-        shares = [(player in named) / len(named) for player in range(players)]
-        return [size * (players * share - 1) / (players - 1) + 0.0 for share in shares]  # no -0.0
+        if not self._setup.match:
+            return now.outcome.returns(players)
+        left = now.next_table.players
+        shares = [(player in left) / len(left) for player in range(players)]
+        return [(players * share - 1) / (players - 1) for share in shares]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         return list(_rolls(self._dice_to_roll(), self._now.round.sides))

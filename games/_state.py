@@ -56,6 +56,16 @@ class Table:
     def winner(self) -> int | None:
         return self.players[0] if len(self.players) == 1 else None
 
+    def outcome(self, call: Call, bidder: int, caller: int, margin: int) -> "Outcome":
+        """Of a call between those seats, if the count exceeds the bid by `margin`."""
+        round, players = self.round, self.players
+        if call is Call.CALZA:
+            regained = min(1, MAX_DICE - round.dice[caller])
+            return Outcome(players[caller], -1 if margin else regained, players[caller])
+        loser = round.loser(bidder, margin)
+        left, opener = round.aftermath(bidder, margin)
+        return Outcome(players[loser], left[loser] - round.dice[loser], players[opener])
+
     def after(self, outcome: "Outcome") -> "Table":
         """The table once its round has ended so. It may have a winner."""
         player, change, opener = outcome
@@ -75,6 +85,14 @@ class Outcome(NamedTuple):
     """In that player's dice. It is 0 for a right calza by a player who has five."""
     opener: int
     """Who opens the next round, if still in and unless it is a palifico round."""
+
+    def returns(self, players: int) -> list[float]:
+        """By player, in a round by itself: -1 for losing dice, and +1 for regaining one.
+
+        The other players share the opposite.
+        """
+        own = float(max(self.change, -1))
+        return [own if each == self.player else 0 - own / (players - 1) for each in range(players)]
 
 
 @dataclass(frozen=True)
@@ -204,11 +222,7 @@ class State:
         return replace(self, ruled_out=self.ruled_out | others)
 
     def _outcome_at(self, count: int) -> Outcome:
-        table, round, bidding = self.table, self.round, self.bidding
+        bidding = self.bidding
+        assert bidding.call
         margin = count - bidding.bids[-1].quantity
-        if bidding.call is Call.CALZA:
-            regained = min(1, MAX_DICE - table.dice[self.mover])
-            return Outcome(self.mover, -1 if margin else regained, self.mover)
-        loser = round.loser(bidding.bidder, margin)
-        left, opener = round.aftermath(bidding.bidder, margin)
-        return Outcome(table.players[loser], left[loser] - round.dice[loser], table.players[opener])
+        return self.table.outcome(bidding.call, bidding.bidder, bidding.mover, margin)

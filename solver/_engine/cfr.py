@@ -94,7 +94,7 @@ def _descend(
 
 
 @inlined
-def _discounted(regret: float32, rates: Rates) -> float32:
+def discounted(regret: float32, rates: Rates) -> float32:
     regret *= rates.keep_positive if regret > 0 else rates.keep_negative
     return regret if abs(regret) > TINY else ZERO
 
@@ -141,12 +141,12 @@ def _update(
         later[tree.previous[infoset[place]]] += change * value[place]
 
     for i in range(len(previous)):
-        challenge_regret[i] = kept = _discounted(challenge_regret[i] - expected[i], rates)
+        challenge_regret[i] = kept = discounted(challenge_regret[i] - expected[i], rates)
         total[i] = max(kept - rates.prediction * expected[i], ZERO)
     gathered = _gather(expected, infoset, offset, scratch.gathered)
     for i in range(len(infoset)):
         instant = value[i] - gathered[i]
-        regret[i] = kept = _discounted(regret[i] + instant, rates)
+        regret[i] = kept = discounted(regret[i] + instant, rates)
         positive[i] = max(kept + rates.prediction * instant, ZERO)
     for i in range(len(infoset)):
         total[uint32(infoset[i] - offset)] += positive[i]

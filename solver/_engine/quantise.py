@@ -23,36 +23,47 @@ def quantise(
 
     A decision that a hand meets with chance r is rounded to about `fineness * sqrt(r)` steps.
     """
-    if seat == 1 and floor - 1 not in tree.bid[START + 1 : tree.first_child[START + 1]]:
+    if seat and floor - 1 not in tree.bid[START + 1 : tree.first_child[START + 1]]:
         floor = 1  # the tree is too young to answer the merged openings
-    must_bid = START if seat == 0 else START + 1 if floor > 1 else 0
+    merged = START + 1 if seat and floor > 1 else 0
+    must_bid = (START, merged, 0)[min(seat, 2)]
+    hands = len(round.hands(seat))
+    first_deal = sum(len(round.hands(each)) for each in range(seat))
+    first_hand = tree.hand[first_deal]  # a table's hands are numbered on from seat to seat
+    if round.calza and merged:  # the certificate needs the merged openings to get no calza
+        first, end = tree.first_child[merged : merged + 2]
+        first += np.count_nonzero(tree.bid[first:end] <= len(round.ladder))
+        average = average.copy()
+        average[tree.first_sequence[first] : tree.first_sequence[end]] = 0
     weight, challenge = _weights(tree, average, reach, must_bid, fineness)
     reached = np.zeros(len(weight), np.float32)
-    reached[tree.first_sequence[seat] : tree.first_sequence[seat + 1]] = 1
+    reached[first_deal : first_deal + hands] = 1
     multiply_down(tree, (weight > 0).astype(np.float32), reached)
-    raises = np.flatnonzero(reached)[len(round.hands(seat)) :]
+    raises = np.flatnonzero(reached)[hands:]
     challenges = np.flatnonzero(challenge * reached[tree.previous])
 
     # A node's key is its parent in the search and its action, so sorting lays the nodes out.
-    node_key = tree.parent.astype(np.int64) << 8 | tree.bid
+    node_key = tree.parent.astype(np.int64) << 8 | np.minimum(tree.bid, len(round.ladder) + 1)
     node_key[: START + 1] = 0
-    bidding = node_key[tree.node[raises]], tree.hand[raises], weight[raises]
+    bidding = node_key[tree.node[raises]], tree.hand[raises] - first_hand, weight[raises]
     calling = (
         tree.decision[challenges].astype(np.int64) << 8 | DUDO,
-        tree.hand[tree.previous[challenges]],
+        tree.hand[tree.previous[challenges]] - first_hand,
         challenge[challenges],
     )
     # A hand that must bid, and has not learnt to yet, makes the lowest bid allowed.
     taught = bidding[1][bidding[0] >> 8 == must_bid]
-    silent = np.setdiff1d(np.arange(len(round.hands(seat)) if must_bid else 0), taught)
+    silent = np.setdiff1d(np.arange(hands if must_bid else 0), taught)
     lowest = np.full(len(silent), must_bid << 8 | lowest_bid(round, seat, floor))
     forced = lowest, silent.astype(np.uint16), np.ones(len(silent), uint32)
     entries: list[tuple[NDArray[Any], ...]] = [bidding, calling, forced]
     key, hand, weight = (np.concatenate(column) for column in zip(*entries, strict=True))
 
     order = np.argsort(key << 16 | hand, kind="stable")
-    keys = np.sort(np.concatenate([[0], key, node_key[key >> 8]]), kind="stable")
-    keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is slower
+    keys = np.append(0, key)
+    for _ in range(round.seats - 1):  # add the others' bids that lead to the seat's
+        keys = np.sort(np.concatenate([keys, node_key[keys >> 8]]), kind="stable")
+        keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is slower
     parents = np.searchsorted(keys, node_key[keys[1:] >> 8])
     return Strategy(
         round,

@@ -27,13 +27,14 @@ class Strategy:
 
     Each of the seat's own actions lists the hands that play it, with a weight. A hand's
     probabilities are its weights over their sum. With no weights, or off the tree, it challenges.
+    Where the seat is asked for a calza out of turn, the challenge's action stands for passing.
     """
 
     ARRAYS: ClassVar = ("action", "children", "sequences", "hand", "weight")
 
     round: Round
     seat: int
-    floor: int  # it makes no lower bid, and as seat 1 it answers all lower openings alike
+    floor: int  # it makes no lower bid, and after seat 0 it answers all lower openings alike
     action: NDArray[np.uint8]  # [node]
     children: NDArray[np.uint8]  # [node]: how many
     sequences: NDArray[np.uint16]  # [node]: how many
@@ -68,7 +69,7 @@ class Strategy:
     @property
     def merged(self) -> int:
         """Openings up to this one are all looked up as this one."""
-        return self.floor - 1 if self.seat == 1 else 0
+        return self.floor - 1 if self.seat else 0
 
     @cached_property
     def _index(self) -> tuple[bytes, memoryview, int]:
@@ -99,14 +100,12 @@ class Strategy:
         weights[rows, self.hand[sequences]] = self.weight[sequences]
         weights[0] += ~weights.any(axis=0)
         weights /= weights.sum(axis=0)
-        played = dict(zip([DUDO] * skipped + actions, weights, strict=True))
-        if not weights[0].any():
-            del played[DUDO]
-        return played
+        listed = zip([DUDO] * skipped + actions, weights, np.any(weights, axis=1), strict=True)
+        return {action: chances for action, chances, played in listed if played}
 
     def check(self) -> None:
         """Raise unless this is a complete, legal strategy. The kernels trust it from then on."""
-        nodes, bids = len(self.action), len(self.round.ladder)
+        round, nodes, bids = self.round, len(self.action), len(self.round.ladder)
         _require(
             0 < nodes == len(self.children) == len(self.sequences), "node arrays differ in length"
         )
@@ -119,23 +118,29 @@ class Strategy:
         _require(np.all(parent < np.arange(1, nodes)), "nodes do not form a tree")
 
         action, before = self.action[1:], self.action[parent]
-        raises = (action > before) & (action <= bids) & ((before != DUDO) | (parent == 0))
-        _require(
-            self.action[0] == 0 and np.all(raises | (action == DUDO) & (before != DUDO)),
-            "illegal bid",
-        )
+        calls = (action == DUDO) | (action == bids + 1) & round.calza
+        raises, after_bid = (action > before) & (action <= bids), (before > 0) & (before <= bids)
+        legal = raises & (after_bid | (parent == 0)) | calls & after_bid
+        _require(self.action[0] == 0 and np.all(legal), "illegal bid")
         _require(np.all((np.diff(parent) > 0) | (action[1:] > action[:-1])), "unsorted actions")
         openings = self.round.openings
         _require(set(action[parent == 0].tolist()) <= set(openings), "illegal opening")
         _require(self.floor - 1 in (0, *openings), "illegal floor")
 
-        own, first, depth = np.zeros(nodes, np.bool_), 1, 0
+        mover, first, depth = np.zeros(nodes - 1, np.int8), 1, 0  # in turn, before each action
         while first < nodes:
             end = int(self.first_child[first])
-            own[first:end] = depth % 2 == self.seat
+            mover[first - 1 : end - 1] = depth % round.seats
             first, depth = end, depth + 1
-        _require(np.all((self.sequences > 0) == own), "weights are missing or misplaced")
-        _require(np.all(own[1:] | (action != DUDO)), "the opponent's challenge is listed")
+        place = (self.seat - mover) % round.seats
+        own = (place == 0) | calls & (place <= round.asked)
+        _require(np.array_equal(self.sequences > 0, np.append(False, own)), "misplaced weights")
+        _require(np.all(own | ~calls), "another player's call is listed")
+        if round.palifico:
+            face = np.array([0, *(bid.face for bid in round.ladder)])
+            bound = np.array([*map(round.keeps_face, range(round.seats))])[mover] & after_bid
+            _require(np.all(~bound | calls | (face[action] == face[before])), "a face is changed")
+            _require(self.floor == 1, "illegal floor")
         same_node = np.diff(np.arange(nodes).repeat(self.sequences)) == 0
         _require(np.all(~same_node | (self.hand[1:] > self.hand[:-1])), "unsorted hands")
         _require(np.all(self.hand < len(self.round.hands(self.seat))), "unknown hand")
@@ -144,8 +149,10 @@ class Strategy:
         if self.seat == 0:
             _require(DUDO not in self.choices(0), "a hand has no opening")
         if self.merged:
-            _require(nodes > 1 and action[0] == self.merged, "merged openings have no answer")
-            _require(DUDO not in self.choices(1), "merged openings are challenged")
+            _require(np.all(action[parent == 0] >= self.merged), "an opening is below the floor")
+            answers = self.choices(self.find([self.merged]))
+            _require(bids + 1 not in answers, "merged openings get a calza")
+            _require(self.seat > 1 or DUDO not in answers, "merged openings are challenged")
 
 
 def _require(holds: bool | np.bool_, fault: str) -> None:

@@ -122,14 +122,7 @@ class Subgame:
 
     def hand_histograms(self, spare_rows: int = 0) -> Floats:
         """[player, hand, entry]: as in `KernelTables`."""
-        counts = self._by_player(self.round_tables.counts)
-        _, faces, hands = counts.shape
-        entries = -(-(1 + MAX_DICE * max(faces, USUAL_FACES)) // WIDE) * WIDE
-        histogram = aligned_zeros(2, hands + spare_rows, entries)
-        histogram[:, :hands, TOTAL] = 1
-        entry = np.where(counts, MAX_DICE * np.arange(faces)[:, None] + counts, TOTAL)
-        np.put_along_axis(histogram[:, :hands], entry.mT, 1, axis=2)
-        return histogram
+        return histograms_of(self._by_player(self.round_tables.counts).mT, spare_rows)
 
     def _lowest_raises(self, later_floor: int) -> NDArray[np.uint8]:
         """[bid, face]: the lowest raise that the abstraction allows a player, or 0."""
@@ -147,6 +140,17 @@ class Subgame:
 
     def _by_player(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         return by_seat[[self.mover, 1 - self.mover]]
+
+
+def histograms_of(counts: NDArray[np.integer], spare_rows: int = 0) -> Floats:
+    """[..., hand, entry]: each hand's own histogram, from its `counts[..., hand, face]`."""
+    *leading, hands, faces = counts.shape
+    entries = -(-(1 + MAX_DICE * max(faces, USUAL_FACES)) // WIDE) * WIDE
+    histogram = aligned_zeros(*leading, hands + spare_rows, entries)
+    histogram[..., :hands, TOTAL] = 1
+    entry = np.where(counts, MAX_DICE * np.arange(faces) + counts, TOTAL)
+    np.put_along_axis(histogram[..., :hands, :], entry, 1, axis=-1)
+    return histogram
 
 
 def aligned_zeros(*shape: int) -> Floats:

@@ -8,6 +8,9 @@ It is three tables that point to one another.
 - A *sequence* is one hand making the last bid of one node. Sequences lie in the order of nodes.
 - An *information set* is one hand at one decision, and is listed only if the hand has a raise
   there. It may also challenge, which needs no sequence. A hand that is not listed challenges.
+
+At a table, player `(depth - 2) % players` made a node's last bid, and node 1 deals to all but
+player 0. A calza is a leaf. Where it is out of turn, a hand that does not call it passes.
 """
 
 from collections.abc import Iterable
@@ -47,13 +50,16 @@ class Tree(NamedTuple):
 
     @classmethod
     def spanning(cls, game: Subgame, biddings: Iterable[tuple[int, ...]] = ()) -> Self:
-        """The tree in which every hand can make every bid of these biddings, and no other."""
+        """The tree in which every hand can make every bid of these biddings, and no other.
+
+        At a table, none of them may be longer than one bid.
+        """
         found = {bids[:length] for bids in biddings for length in range(1, len(bids) + 1)}
         ordered = sorted(found, key=lambda bids: (len(bids), bids))
         number = {bids: node for node, bids in enumerate([(), *ordered], START)}
         bid = [0, game.last_bid, *(bids[-1] for bids in ordered)]
         parent = [0, 0, *(number[bids[:-1]] for bids in ordered)]
-        owner = [0, *((len(bids) + 1) % 2 for bids in number)]
+        owner = [0, *((len(bids) - 1) % game.players for bids in number)]
         return cls._with_every_hand(game, *map(np.array, (bid, parent, owner)))
 
     @classmethod
@@ -74,13 +80,14 @@ class Tree(NamedTuple):
     def _with_every_hand(
         cls, game: Subgame, bid: NDArray[np.intp], parent: NDArray[np.intp], owner: NDArray[np.intp]
     ) -> Self:
-        dealt = game.hands
-        node, hand = np.nonzero(dealt[owner])
+        holds = game.hands[owner]
+        holds[START] = game.hands[1:].any(axis=0)
+        node, hand = np.nonzero(holds)
         deciding = np.bincount(parent[START + 1 :], minlength=len(bid)) > 0
-        listed = dealt[1 - owner] & deciding[:, None]  # [decision, hand]
+        listed = game.hands[(owner + 1) % game.players] & deciding[:, None]  # [decision, hand]
         decision, deciders = np.nonzero(listed)
         infoset = np.cumsum(listed).reshape(listed.shape)[parent[node], hand] * (node > START)
-        previous = np.cumsum(dealt[owner]).reshape(listed.shape)[parent[decision], deciders] - 1
+        previous = np.cumsum(holds).reshape(listed.shape)[parent[decision], deciders] - 1
         columns = bid, parent, node, hand, infoset, np.append(0, decision), np.append(0, previous)
         return cls.of(game, *map(np.array, columns, STORED.values()))
 
@@ -140,7 +147,7 @@ def _find_starts(owner: Indices, first: Indices) -> None:
 
 @kernel
 def _index(tree: Tree, counts: Indices) -> None:
-    """Fill the columns of `tree` that are not stored. `counts` is [player, hand]."""
+    """Fill the columns of `tree` that are not stored. `counts` is [depth, hand], repeating."""
     _find_starts(tree.parent, tree.first_child)
     tree.first_child[0] = START
     _find_starts(tree.node, tree.first_sequence)
@@ -150,7 +157,7 @@ def _index(tree: Tree, counts: Indices) -> None:
         end = tree.first_child[first]
         for sequence in range(tree.first_sequence[first], tree.first_sequence[end]):
             tree.counts[sequence] = counts[player, tree.hand[sequence]]
-        player, first = 1 - player, end
+        player, first = (player + 1) % len(counts), end
 
 
 def realisation_plan(tree: Tree, dealt: Floats, strategy: Floats) -> Floats:
