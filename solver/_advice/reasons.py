@@ -9,12 +9,14 @@ from dudo._advice.grade import INACCURATE, Verdict
 from dudo._advice.option import Option
 from dudo._advice.outlook import Outlook
 from dudo._display import ROUGH, percent
-from dudo.games._internal import Bid, Call, Move, count_dice, count_in_words, face_name
+from dudo.games._internal import Bid, Call, Move, count_in_words, face_name
 
 EVEN = 0.5  # a bid that is true this often is safe, and one below it is a risk
 SHIFT = 0.03  # the least change in a bid's chance that is worth a mention
 TELLING = 0.1  # the least difference between two chances that explains a choice
 MIXED = 0.05  # a move that is played this often is worth learning to mix in
+RARE = 0.01  # and one that is played less often is not worth naming
+HOPELESS = 0.01  # where no move wins this often, there is nothing to explain
 MOST_NAMED = 3  # moves of a mix
 
 
@@ -60,14 +62,24 @@ class Reasons:
         return f"{start} by the odds {turn} {_often(true)} given how they bid."
 
     def _hand(self) -> str:
-        """Before the opening: the face that the hand is longest in."""
+        faces = self._best_faces()
+        if len(faces) > 2:
+            return "No face stands out in your hand."
+        if len(faces) == 2:
+            return f"Your best faces are {face_name(faces[0])} and {face_name(faces[1])}."
+        return f"Your best face is {face_name(faces[0])}: you have {self._holding(faces[0])}."
+
+    def _best_faces(self) -> list[int]:
+        """Those that the hand holds most of, leaving out the wild one."""
         outlook, round = self.outlook, self.outlook.round
-        faces = [face for face in range(round.sides, 0, -1) if face != round.wild_face]
-        face = max(faces, key=outlook.held)
-        return f"You hold {self._holding(face)}, and no more than that of any other face."
+        faces = [face for face in range(1, round.sides + 1) if face != round.wild_face]
+        most = max(map(outlook.held, faces))
+        return [face for face in faces if outlook.held(face) == most]
 
     def _purpose(self, option: Option) -> str:
         move = self._move(option)
+        if self.prize == "round" and max(each.win for each in self.actions) < HOPELESS:
+            return f"No move wins even {_often(HOPELESS)} of rounds from here."
         if isinstance(move, Bid):
             return self._of_raise(option, move)
         if move is Call.DUDO:
@@ -81,10 +93,11 @@ class Reasons:
         true, held = outlook.true(bid), f"you have {self._holding(bid.face)}"
         chance = f"it is true {_often(true)} of the time"
         if not outlook.needs(bid):
-            return f"{bid} bids what you hold, so it cannot be caught{self._cornering(bid)}."
+            more = self._cornering(bid) or self._hiding(bid)
+            return f"{bid} is true on your dice alone, so it cannot be caught{more}."
         if true < EVEN:
             kind = "stretches what you hold" if outlook.is_strong_in(bid.face) else "is a bluff"
-            return f"{bid} {kind}: {held}, and {chance}{self._beats_challenge(option)}."
+            return f"{bid} {kind}: {held}, and {chance}{self._getting_away(option, bid)}."
         if outlook.is_strong_in(bid.face):
             return f"{bid} bids what you hold: {held}, and {chance}{self._cornering(bid)}."
         if true - outlook.odds(bid) >= TELLING:
@@ -97,11 +110,20 @@ class Reasons:
             return ""
         return f"; {_often(corners)} of the time it leaves {self._next()} no safe raise"
 
-    def _beats_challenge(self, option: Option) -> str:
-        challenge = self._option(Call.DUDO)
-        if not challenge or self._about_equal(option, challenge) or option.win < challenge.win:
+    def _hiding(self, bid: Bid) -> str:
+        best, *tied = self._best_faces()
+        if tied or self.outlook.held(best) <= self.outlook.held(bid.face):
             return ""
-        return f", but it wins {self._wins(option)} against {self._win(challenge)} for dudo"
+        return f", and it says nothing of your {face_name(best)}"
+
+    def _getting_away(self, option: Option, bid: Bid) -> str:
+        """A bid that survives more often than it is true must often go unchallenged."""
+        if option.lose is None and self.prize == "match":
+            return ""
+        survives = option.win if option.lose is None else 1 - option.lose
+        if survives - self.outlook.true(bid) < TELLING:
+            return ""
+        return f", but it often goes unchallenged, and wins {self._wins(option)}"
 
     def _of_challenge(self, option: Option) -> str:
         raises = [each for each in self.actions if isinstance(self._move(each), Bid)]
@@ -109,8 +131,10 @@ class Reasons:
             return "No higher bid is left, so call dudo."
         rival = max(raises, key=lambda each: each.win)
         best_raise = f"{self._win(rival)} for your best raise, {rival.action}"
-        if option.win < rival.win or self._about_equal(option, rival):
-            return f"Dudo wins {self._wins(option)}, beside {best_raise}."
+        if self._about_equal(option, rival):
+            return f"Dudo is about as good as any raise: it wins {self._wins(option)}."
+        if option.win < rival.win:
+            return f"Dudo wins {self._wins(option)}, against {best_raise}."
         start = "Dudo is still better than raising" if self._true() > EVEN else "Call dudo"
         return f"{start}: it wins {self._wins(option)}, against {best_raise}."
 
@@ -120,7 +144,8 @@ class Reasons:
         others = (each for each in self.actions if each is not option)
         rival = max(others, key=lambda each: each.win)
         figures = f"it wins {self._wins(option)}, against {self._win(rival)} for {rival.action}"
-        if len(outlook.hand) == 1 and 0 < exact < EVEN and option.win >= rival.win:
+        last_die = len(outlook.hand) == 1 and self.prize == "match"
+        if last_die and exact < EVEN and option.win >= rival.win:
             return (
                 f"Calza is a long shot, right {self._exact()} of the time, but your last die "
                 f"alone is worth so little beside two that the risk pays: {figures}."
@@ -134,12 +159,10 @@ class Reasons:
         return f"Mix in {_shares(others)}, so that your move does not give your dice away."
 
     def _the_mix(self, made: Option | None = None) -> str:
-        named = [*self.mix[:MOST_NAMED]]
+        named = [each for each in self.mix[:MOST_NAMED] if each.probability >= RARE]
         if made and made not in named:
-            named[-1] = made
-        if len(self.mix) == 1:
-            return ""
-        return f"The advice plays {_shares(named)}."
+            named = [*named[: MOST_NAMED - 1], made]
+        return f"The advice plays {_shares(named)}." if len(named) > 1 else ""
 
     def _comparison(self, made: Option) -> str:
         main = self.mix[0]
@@ -149,8 +172,8 @@ class Reasons:
             f"{_capital(made.action)} wins {self._wins(made)}, "
             f"against {self._win(main)} for the advised {main.action}"
         )
-        if abs(made.win - main.win) < self.uncertainty + INACCURATE * self.stake:
-            return f"{figures}, which is too close for these estimates to tell apart."
+        if 0 < main.win - made.win < self.uncertainty + INACCURATE * self.stake:
+            return f"{figures}, but these estimates are too rough to call that a mistake."
         return f"{figures}."
 
     def _fault(self, made: Option) -> str:
@@ -193,8 +216,7 @@ class Reasons:
                 f"{_often(1 - corners)} of the time, against {_often(1 - more)} after {advised}."
             )
         return (
-            f"{yours} is true {_often(true)} of the time, but it leaves you worse placed than "
-            f"{advised} if the bidding goes on."
+            f"{yours} is true {_often(true)} of the time, but the bidding then goes worse for you."
         )
 
     def _about_equal(self, first: Option, second: Option) -> bool:
@@ -229,8 +251,10 @@ class Reasons:
         return f"it needs {self.outlook.needs(bid)} from {self._hidden()}"
 
     def _hidden(self) -> str:
-        whose = "their" if self.outlook.round.seats == 2 else "the others'"
-        return f"{whose} {count_dice(self.outlook.hidden)}"
+        hidden = self.outlook.hidden
+        if self.outlook.round.seats > 2:
+            return f"the others' {hidden} dice"
+        return f"their {hidden} dice" if hidden > 1 else "their only die"
 
     def _next(self) -> str:
         return "them" if self.outlook.round.seats == 2 else "the next player"
@@ -239,8 +263,8 @@ class Reasons:
         held = self.outlook.held(face)
         if not held:
             return f"no {face_name(face)}"
-        wilds = held > self.outlook.hand.count(face)
-        return f"{count_in_words(held, face)} with wilds" if wilds else count_in_words(held, face)
+        words = count_in_words(held, face)
+        return f"{words} (counting wilds)" if held > self.outlook.hand.count(face) else words
 
 
 def _words(bid: Bid) -> str:
