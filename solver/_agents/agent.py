@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +49,7 @@ __all__ = [
 ]
 
 BATCH = 512  # positions at a time: few enough for their reach probabilities to stay in cache
-MOVES = 100_000  # and at most about this many moves
+MOVES = 300_000  # and at most about this many moves
 
 Allow = Callable[[int], int]
 """Is told how many calls an agent is about to make, and says how many of them it may."""
@@ -173,7 +172,7 @@ class StoredAgent(Agent):
 
     def __init__(self, profile: Profile) -> None:
         super().__init__(profile.round)
-        self.profile = profile
+        self.profile, self._lookups = profile, dict[int, Lookup]()
 
     def probabilities(self, bids: History, wanted: Mask) -> Doubles:
         table = np.zeros((len(self.round.moves), len(wanted)))
@@ -182,15 +181,13 @@ class StoredAgent(Agent):
         return table
 
     def moves_after(self, biddings: Biddings, wanted: Mask, allow: Allow = unlimited) -> Moves:
-        lookup, allowed = self._lookups[seat_after(self.round, biddings)], allow(len(biddings))
+        if (seat := seat_after(self.round, biddings)) not in self._lookups:
+            self._lookups[seat] = Lookup(self.profile.strategies[seat])
+        lookup, allowed = self._lookups[seat], allow(len(biddings))
         return lookup.moves(lookup.nodes(biddings[:allowed]), wanted[:allowed])
 
     def batch_size(self, seat: int) -> int:
         return BATCH
-
-    @cached_property
-    def _lookups(self) -> list[Lookup]:
-        return [Lookup(strategy) for strategy in self.profile.strategies]
 
 
 class PureAgent(Agent):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -34,12 +33,21 @@ class ForeignAgent(Agent):
     last_bid_only = False
     """Whether the user says that it looks only at its hand and the last bid."""
 
+    def __init__(self, round: Round) -> None:
+        super().__init__(round)
+        self._legal: dict[tuple[int, int], dict[str, int]] = {}
+
     def _names(self, bids: History) -> tuple[str, ...]:
         names, highest = self.round.action_names, len(self.round.ladder)
         return tuple([names[action] for action in bids if action <= highest])
 
     def _actions(self, bids: History) -> dict[str, int]:
-        return _legal_by_name(self.round, mover(self.round, bids), last_bid(self.round, bids))
+        """The legal ones, by name."""
+        round, key = self.round, (mover(self.round, bids), last_bid(self.round, bids))
+        if key not in self._legal:
+            seat, last = key
+            self._legal[key] = {round.action_names[a]: a for a in round.legal_actions(last, seat)}
+        return self._legal[key]
 
     def _read(self, name: Any, bids: History) -> int:
         """An action that is spelt in another way. An illegal one raises."""
@@ -49,11 +57,6 @@ class ForeignAgent(Agent):
         holding = "" if hand is None else f"with {self.round.hands(mover(self.round, bids))[hand]} "
         place = f"{holding}after {' '.join(self._names(bids)) or 'no bids'}"
         return DudoError(f"the strategy is wrong {place}: {cause}")
-
-
-@lru_cache(maxsize=4096)
-def _legal_by_name(round: Round, seat: int, last: int) -> dict[str, int]:
-    return {round.action_names[action]: action for action in round.legal_actions(last, seat)}
 
 
 class FunctionAgent(ForeignAgent):

@@ -16,20 +16,18 @@ class Lookup:
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
         parents = np.arange(len(strategy.action)).repeat(strategy.children)
-        # One key for each node. They are sorted, as the tree is stored level by level.
-        self._keys = np.concatenate([[0], parents * _ACTIONS + strategy.action[1:]])
-
-    def after(self, nodes: Integers, bids: Integers) -> Integers:
-        """The node that follows each of these, once either seat has made that bid."""
-        bids = np.where(nodes == 0, np.maximum(bids, self._strategy.merged), bids)
-        wanted = nodes * _ACTIONS + bids
-        found = np.searchsorted(self._keys, wanted).clip(max=len(self._keys) - 1)
-        return np.where(self._keys[found] == wanted, found, OFF_TREE)
+        # One key for each node, and one above them all. They are sorted, as the tree is stored
+        # level by level.
+        keys = parents * _ACTIONS + strategy.action[1:]
+        self._keys = np.concatenate([[0], keys, [len(strategy.action) * _ACTIONS]])
 
     def nodes(self, biddings: Biddings) -> Integers:
         nodes = np.zeros(len(biddings), np.int64)
-        for bids in biddings.T:
-            nodes = np.where(bids, self.after(nodes, bids), nodes)
+        for turn, bids in enumerate(biddings.T):
+            wanted = nodes * _ACTIONS + bids if turn else np.maximum(bids, self._strategy.merged)
+            found = self._keys.searchsorted(wanted)
+            found[self._keys[found] != wanted] = OFF_TREE
+            np.copyto(nodes, found, where=bids > 0)
         return nodes
 
     def moves(self, nodes: Integers, wanted: Mask) -> Moves:

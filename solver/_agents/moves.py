@@ -21,9 +21,10 @@ class Moves(NamedTuple):
     @classmethod
     def of(cls, tables: Doubles, wanted: Mask) -> Self:
         """From probabilities [position, action, hand], for the `wanted[position, hand]`."""
-        made = (tables > 0) & wanted[:, None]
-        position, action, hand = np.nonzero(made)
-        return cls(position, hand, action, tables[made])
+        made = np.flatnonzero((tables > 0) & wanted[:, None])
+        row, hand = np.divmod(made, tables.shape[2])
+        position, action = np.divmod(row, tables.shape[1])
+        return cls(position, hand, action, tables.ravel()[made])
 
     @classmethod
     def sure(cls, wanted: Mask, actions: NDArray[np.integer] | int) -> Self:

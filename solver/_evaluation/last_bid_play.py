@@ -4,7 +4,6 @@ The walk would list every bidding that such an agent can make, though it treats 
 """
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from dudo._agents.agent import BATCH, LastBidAgent
 from dudo._agents.lookup import OFF_TREE, Lookup, stored_moves
@@ -51,7 +50,7 @@ class StoredAgainstLastBid:
         start = np.zeros(1, np.int64)
         if strategy.seat:
             self._made[0], bids = np.outer(own, other), np.array(strategy.round.openings)
-            nodes = Lookup(strategy).after(0 * bids, bids)
+            nodes = Lookup(strategy).nodes(bids[:, None])
             bids, nodes = bids[nodes != OFF_TREE], nodes[nodes != OFF_TREE]
             self._decide(nodes, bids, own[None], 0 * bids, other * chances[0, bids])
         else:
@@ -79,37 +78,38 @@ class StoredAgainstLastBid:
             self.moves.ravel(), (last[place] * size + bid) * hands + hand, reach * mass[place]
         )
 
-        # Each raise forgoes a challenge, and is made against the other seat's whole range.
+        # Each raise forgoes a challenge.
         holds, pays = self._showdowns.holds, self._showdowns.pays
         held = np.zeros((len(nodes), holds.shape[2]))
         for each in np.unique(last[last != NO_BID]):
             facing = np.flatnonzero(last == each)
             held[facing] = other[facing] @ holds[each]
         self._payoff += float(np.einsum("i,ic,ic", reach, held[place], pays[last[place], :, hand]))
-        kinds, kind = np.unique(bid * hands + hand, return_inverse=True)
-        made = csr_array((reach, (kind, place)), shape=(len(kinds), len(nodes)))
-        self._made.reshape(size * hands, -1)[kinds] += made @ other
 
         # Merged openings lead to the same nodes, and the other seat forgets which it made.
-        going_on = np.flatnonzero(self._tree.children[child])
-        place, child, hand, reach = (each[going_on] for each in (place, child, hand, reach))
         children, child = np.unique(child, return_inverse=True)
         own = np.zeros((len(children), hands))
         own[child, hand] = reach
-        pairs = np.divmod(np.unique(child * len(nodes) + place), len(nodes))
-        joining = csr_array((np.ones(len(pairs[0])), pairs), shape=(len(children), len(nodes)))
-        self._reply(children, own, joining @ other)
+        child, place = np.divmod(np.unique(child * len(nodes) + place), len(nodes))
+        other = other[place]
+        if len(place) > len(children):
+            other = np.add.reduceat(other, np.searchsorted(child, np.arange(len(children))))
+        self._reply(children, own, other)
 
     def _reply(self, nodes: Integers, own: Doubles, other: Doubles) -> None:
         """The same, at nodes where the stored strategy has just bid."""
-        tree = self._tree
+        tree, bids = self._tree, self._tree.action[nodes]
+        for bid in np.unique(bids):
+            made = np.flatnonzero(bids == bid)
+            hands = np.flatnonzero((making := own[made]).any(axis=0))
+            self._made[bid, hands] += making[:, hands].T @ other[made]
         parents, children = spans(tree.first_child[nodes], tree.children[nodes])
-        played = self._played[tree.action[nodes[parents]], tree.action[children]]
+        played = self._played[bids[parents], tree.action[children]]
         parents, children = parents[played], children[played]
         for first in range(0, len(children), 4 * BATCH):
             parent, child = (each[first : first + 4 * BATCH] for each in (parents, children))
             replies = tree.action[child].astype(np.int64)
-            onward = self._chances[tree.action[nodes[parent]], replies]
+            onward = self._chances[bids[parent], replies]
             onward *= other[parent]
             self._decide(child, replies, own, parent, onward)
 
@@ -118,8 +118,10 @@ class StoredAgainstLastBid:
         for bid, (made, chances) in enumerate(zip(self._made, self._chances, strict=True)):
             actions = np.flatnonzero(self._played[bid] & made.any())
             challenged = np.where(actions == DUDO, bid, actions)
-            held = made @ (chances[actions, :, None] * holds[challenged])  # [action, hand, count]
-            to_bidder = np.einsum("ahc,ach->a", held, pays[challenged])
+            held = (chances[actions, :, None] * holds[challenged]).transpose(0, 2, 1)
+            met = held.reshape(-1, made.shape[1]) @ made.T  # [(action, count), own hand]
+            to_bidder = (met.reshape(-1, *pays.shape[1:]) * pays[challenged]).sum(axis=(1, 2))
             self._payoff += float(np.where(actions == DUDO, to_bidder, -to_bidder).sum())
-            self.moves[1:, DUDO] += chances[1:] @ made.T
+            raises = actions[actions != DUDO]
+            self.moves[raises, DUDO] += chances[raises] @ made.T
         self.moves[1:, DUDO] = np.maximum(self.moves[1:, DUDO] - self.moves[1:, 1:].sum(axis=1), 0)

@@ -150,29 +150,33 @@ class ResponseTree:
 
     def _to_bidder(self, bids: Integers, held: Doubles) -> Doubles:
         """[row, hand]: what each bid pays its bidder if challenged, given `_by_count`."""
-        found: Doubles = (held[:, None] @ self.showdowns.pays[bids])[:, 0]
+        pays = self.showdowns.pays
+        if len(bids) < 4 * len(pays):  # too few to be worth grouping
+            return np.asarray((held[:, None] @ pays[bids])[:, 0])
+        found = np.empty((len(bids), pays.shape[2]))
+        for bid, rows in enumerate(self._grouped(bids)):
+            found[rows] = held[rows] @ pays[bid]
         return found
+
+    def _grouped(self, bids: Integers) -> list[Integers]:
+        """For each bid, where it is among these."""
+        ends = np.cumsum(np.bincount(bids, minlength=len(self._legal)))
+        return np.split(np.argsort(bids.astype(np.uint8), kind="stable"), ends[:-1])
 
     def by_bid(self) -> list[tuple[Integers, Integers]]:
         """For each bid, the decisions and the questions that end in it, but for the root.
 
         A node's children end in higher bids, and no two nodes of one list share a parent.
         """
-
-        def split(bids: Integers) -> list[Integers]:
-            ends = np.cumsum(np.bincount(bids, minlength=len(self._legal)))
-            return np.split(np.argsort(bids.astype(np.uint8), kind="stable"), ends[:-1])
-
-        questions = split(self.bid[: self.questions])
+        questions = self._grouped(self.bid[: self.questions])
         questions[0] = questions[0][1:]
-        return list(zip(split(self.last[: self.decisions]), questions, strict=True))
+        return list(zip(self._grouped(self.last[: self.decisions]), questions, strict=True))
 
     def challenges(self, decisions: Integers | slice) -> Doubles:
         """[decision, hand]: the value of challenging. Before any bid it is worse than a loss."""
-        last, held = self.last[decisions], self._held[decisions]
-        values = np.full((len(last), self.settled.shape[1]), -2.0)
-        for bid in np.unique(last[last > 0]).tolist():
-            values[last == bid] = held[last == bid] @ -self.showdowns.pays[bid]
+        last = self.last[decisions]
+        values = self._to_bidder(last, -self._held[decisions])
+        values[last == NO_BID] = -2
         return values
 
     def back_up(

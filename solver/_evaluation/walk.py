@@ -95,8 +95,9 @@ class Visit(Positions):
         """For each of `moves`, the chance that `bids[i]` is true, as the mover sees it."""
         quantity, face = (each[bids] for each in quantities_and_faces(self.round))
         needed = quantity - held(self.round, self.seat)[face, self.moves.hand]
-        hidden = self._hidden / self._hidden[:, :, :1]
-        chances: Doubles = hidden[self.moves.position, face, needed.clip(0, hidden.shape[2] - 1)]
+        hidden, position = self._hidden, self.moves.position
+        true = hidden[position, face, needed.clip(0, hidden.shape[2] - 1)]
+        chances: Doubles = true / hidden[position, face, 0]
         return chances
 
     def wins(self) -> Doubles:
