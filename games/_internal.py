@@ -25,7 +25,6 @@ from dudo.games._legal import (
     parse_move,
     parse_table_position,
 )
-from dudo.games._match_record import DEFAULT_VARIANT, MatchRecord, RecordedRound, format_match
 from dudo.games._notation import (
     Bids,
     Dice,
@@ -53,16 +52,19 @@ from dudo.games._openspiel import (
     spiel_action,
     state_of,
 )
-from dudo.games._record_reader import parse_record, read_record
+from dudo.games._record import ME, Record, RecordedRound, Remark, format_match, format_record
+from dudo.games._record_moves import parse_table_round
+from dudo.games._record_reader import MAX_RECORD, parse_record, read_record
 from dudo.games._round import DUDO, NO_BID, Bid, Call, Move, Round, ladder_of, two_only
 from dudo.games._rule_sets import OPTIONS, RULES, Rules
 from dudo.games._state import Outcome, State, Table
 
 __all__ = [
-    "DEFAULT_VARIANT",
     "DUDO",
     "MAX_DICE",
     "MAX_PLAYERS",
+    "MAX_RECORD",
+    "ME",
     "NO_BID",
     "OPTIONS",
     "RULES",
@@ -75,10 +77,11 @@ __all__ = [
     "DudoGame",
     "DudoState",
     "Hand",
-    "MatchRecord",
     "Move",
     "Outcome",
+    "Record",
     "RecordedRound",
+    "Remark",
     "Round",
     "Rules",
     "State",
@@ -93,6 +96,7 @@ __all__ = [
     "first_round",
     "format_hand",
     "format_match",
+    "format_record",
     "game_of",
     "hand_chance",
     "hand_numbers",
@@ -115,6 +119,7 @@ __all__ = [
     "parse_rules",
     "parse_seat_hand",
     "parse_table_position",
+    "parse_table_round",
     "quoted",
     "read_record",
     "spiel_action",

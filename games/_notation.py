@@ -20,36 +20,39 @@ Dice = str | Iterable[int]
 
 _NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty"
+    "fifteen sixteen seventeen eighteen nineteen twenty twenty-one twenty-two twenty-three "
+    "twenty-four twenty-five twenty-six twenty-seven twenty-eight twenty-nine thirty"
 )
-_QUANTITIES = {word: number for number, word in enumerate(_NUMBERS.split())} | {"a": 1, "an": 1}
+QUANTITIES = {word: number for number, word in enumerate(_NUMBERS.split())} | {"a": 1, "an": 1}
 _FACES = {word: face for face, word in enumerate(_NUMBERS.split()[:10]) if face}
 _FACES |= {"ace": 1, "paco": 1, "toucan": 1, "deuce": 2, "trey": 3}
 _FACES |= {word + ("es" if word == "six" else "s"): face for word, face in _FACES.items()}
 _WILDS = ("star", "stars", "wild", "wilds", "joker", "jokers", "★", "*")
-CHALLENGES = ("dudo", "challenge", "liar", "call", "doubt")
 
-_QUANTITY = rf"[0-9]{{1,9}}|{'|'.join(_QUANTITIES)}"
+_DIGITS = "[0-9]{1,9}"
+_SPOKEN = "|".join(reversed(QUANTITIES)).replace("-", r"[\s-]")  # twenty one before twenty
+_QUANTITY = f"{_DIGITS}|{_SPOKEN}"
 _FACE_NAME = "|".join(map(re.escape, [*_FACES, *_WILDS]))
-_BID_FORMS = [
-    re.compile(rf"({quantity}){joint}({face})(?=[\s,;]|$)")
-    for quantity, joint, face in (
-        (_QUANTITY, r"\s*[x*]\s*", rf"[0-9]{{1,9}}(?:'?s)?|{_FACE_NAME}"),  # 3x4
-        (_QUANTITY, r"[\s-]+", rf"[0-9]'?s|{_FACE_NAME}"),  # three fours, 3 4s
-        (_QUANTITY, "-", "[0-9]"),  # 3-4, as OpenSpiel writes it
-        ("|".join(_QUANTITIES), r"\s+", "[0-9]"),  # three 4
-        ("[0-9]{1,9}", "", _FACE_NAME),  # 2★
-    )
-]
-_TWO_NUMBERS = re.compile(r"(^|[,;])\s*([0-9]{1,9})\s+([0-9])\s*(?=[,;]|$)")
-_CALLS = {
-    Call.DUDO: "|".join(CHALLENGES),
+_BID_FORMS = (
+    rf"({_QUANTITY})\s*[x*]\s*({_DIGITS}(?:'?s)?|{_FACE_NAME})",  # 3x4
+    rf"({_QUANTITY})[\s-]+([0-9]'?s|{_FACE_NAME})",  # three fours, 3 4s
+    rf"({_SPOKEN})[\s-]+([0-9])",  # three 4
+    rf"({_DIGITS})({_FACE_NAME})",  # 2★
+    rf"({_DIGITS})d([0-9])",  # 3d4
+    rf"(?<![0-9][-.])({_DIGITS})-([0-9])(?![-.][0-9])",  # 3-4, as OpenSpiel writes it
+    rf"bid\s*:?\s*({_DIGITS})[\s,]+([0-9])",  # Bid: 3, 4, as TextArena does
+)
+BID = rf"(?:{'|'.join(_BID_FORMS)})(?![\w*★'])"
+"""A pattern for a bid in any notation. It captures the quantity and the face."""
+CALLS = {
+    Call.DUDO: "dudo|challenge|liar|call|doubt",
     Call.CALZA: r"calza|calzo|jonti|exactly|exact|spot[\s-]?on",
     Call.PASS: "pass",
 }
-_CALL_FORMS = {call: re.compile(rf"¡*(?:{words})!*(?=[\s,;]|$)") for call, words in _CALLS.items()}
+
+_TWO_NUMBERS = re.compile(rf"(^|[,;])\s*({_DIGITS})\s+([0-9])\s*(?=[,;]|$)")
 _PALIFICO = re.compile(r"[\s+-]+palifico$")
-_SEPARATORS = re.compile(r"[\s,;]*")
+_SEPARATORS = re.compile(r"[\s,;\[\]()]*")
 _RULES_WORD = re.compile(rf"\b(?:{'|'.join(sorted([*RULES, *OPTIONS], key=len, reverse=True))})\b")
 _LOOK_ALIKES = str.maketrans(
     {"×": "x", "✕": "x", "\u2019": "'", "\ufeff": None, "\u200b": None, "\ufe0f": None}
@@ -70,7 +73,11 @@ def plain(text: str) -> str:
         raise DudoError(f"expected text, not {quoted(text)}")
     if len(text) > MAX_TEXT:
         raise DudoError(f"that is {len(text):,} characters long: the limit is {MAX_TEXT:,}")
-    return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES).lower().strip()
+    return without_look_alikes(text).lower().strip()
+
+
+def without_look_alikes(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
 
 
 def _listed(items: Iterable[T], wanted: str) -> list[T]:
@@ -105,11 +112,6 @@ def _rules_spelt(text: str, typed: str) -> Rules:
     if reason := contradiction(words):
         raise DudoError(reason)
     return compose(names[0] if names else "perudo", options)
-
-
-def names_rules(text: str) -> bool:
-    """Whether a `plain` text is just a rule set's name or options, joined by plus signs."""
-    return all(word.strip() in RULES or word.strip() in OPTIONS for word in text.split("+"))
 
 
 def check_variant(round: Round, rules: str | None, sides: int | None) -> None:
@@ -179,11 +181,6 @@ def parse_seat_hand(round: Round, seat: int, dice: Dice) -> Hand:
     return hand
 
 
-def match_bid(text: str, start: int = 0) -> re.Match[str] | None:
-    """The quantity and the face of a bid that begins at `start` in a `plain` text."""
-    return next(filter(None, (form.match(text, start) for form in _BID_FORMS)), None)
-
-
 def parse_moves(moves: Bids, wild_face: int | None = 1) -> list[Move]:
     """The moves in a text or a list of texts. Stars are `wild_face`."""
     if not isinstance(moves, str):
@@ -198,24 +195,23 @@ def _moves_in(text: str, wild_face: int | None, one_expected: bool) -> list[Move
         text = _TWO_NUMBERS.sub(r"\1\2x\3", text)
     found: list[Move] = []
     while text := _SEPARATORS.sub("", text, count=1):
-        if call := _match_call(text):
-            found.append(call[0])
-            text = text[call[1] :]
-        elif match := match_bid(text):
-            many, kind = match.groups()
-            face = _wild(wild_face, match[0]) if kind in _WILDS else _FACES.get(kind)
-            quantity = _QUANTITIES[many] if many in _QUANTITIES else int(many)
-            found.append(Bid(quantity, face or int(kind.rstrip("'s"))))
-            text = text[match.end() :]
-        else:
-            raise DudoError(f"cannot read a bid at {quoted(text)}: write three fours as 3x4")
+        move, end = _first_move(text, wild_face)
+        found.append(move)
+        text = text[end:]
     return found
 
 
-def _match_call(text: str) -> tuple[Call, int] | None:
-    """The call that a `plain` text begins with, and where it ends."""
-    matches = ((call, form.match(text)) for call, form in _CALL_FORMS.items())
-    return next(((call, match.end()) for call, match in matches if match), None)
+def _first_move(text: str, wild_face: int | None) -> tuple[Move, int]:
+    """The move that a `plain` text begins with, and where it ends."""
+    for call, words in CALLS.items():
+        if match := re.match(rf"¡*(?:{words})\b!*", text):
+            return call, match.end()
+    if not (match := re.match(BID, text)):
+        raise DudoError(f"cannot read a bid at {quoted(text)}: write three fours as 3x4")
+    many, kind = filter(None, match.groups())
+    face = _wild(wild_face, match[0]) if kind in _WILDS else _FACES.get(kind)
+    quantity = int(many) if many.isdecimal() else QUANTITIES[re.sub(r"\s", "-", many)]
+    return Bid(quantity, face or int(kind.rstrip("'s"))), match.end()
 
 
 def parse_bid(text: str, wild_face: int | None = 1) -> Bid:

@@ -138,6 +138,11 @@ class Round:
     def wild_face(self) -> int | None:
         return self.rules_in_force.wild_face(self.sides)
 
+    @property
+    def may_be_palifico(self) -> bool:
+        """Whether the rules allow a palifico round with these dice."""
+        return self.rules.palifico and self.seats > 2 and self.dice[0] == 1
+
     @cached_property
     def calza(self) -> bool:
         return self.rules.calza and self.seats > 2 and not self.palifico

@@ -9,7 +9,7 @@ import numpy as np
 
 from dudo._agents.person import Person, habits_of
 from dudo._tables import Doubles, tables_of
-from dudo.games._internal import DUDO, DudoError, RecordedRound, Round, hand_numbers
+from dudo.games._internal import DUDO, ME, DudoError, Round, State, hand_numbers
 
 GRID = {
     "opens_below": np.arange(-20, 51) / 10,
@@ -31,15 +31,16 @@ class Fit:
     """How many of the bids the model never makes, whatever its habits."""
 
 
-def fit(rounds: Iterable[RecordedRound], mine: bool = False) -> Fit:
+def fit(rounds: Iterable[State], mine: bool = False) -> Fit:
     """The habits of the record's other player, or with `mine` of the one who kept it."""
     log_odds, moves, unexplained = np.zeros([*map(len, GRID.values())]), 0, 0
-    for each in sorted(rounds, key=lambda each: (each.round.title, each.seat)):
-        seat, hand = (each.seat, each.hand) if mine else (1 - each.seat, each.other_hand)
-        if turns := range(seat, len(each.actions), 2):
-            played = _Round(each.round, seat, hand)
+    for_two = (each for each in rounds if len(each.table.dice) == 2)
+    for each in sorted(for_two, key=lambda each: (each.round.title, each.table.opener)):
+        seat, actions = each.table.seat(ME if mine else 1 - ME), each.bidding.actions
+        if turns := range(seat, len(actions), 2):
+            played = _Round(each.round, seat, each.hands[seat])
             for turn in turns:
-                played.add(each.actions[turn - 1] if turn else 0, each.actions[turn])
+                played.add(actions[turn - 1] if turn else 0, actions[turn])
             log_odds += np.log(played.likelihood())
             moves, unexplained = moves + len(turns), unexplained + played.unexplained
     if not moves:

@@ -55,6 +55,6 @@ def fitted_player(
     """`report` is told what may be a slip in the record."""
     record = read_record(path, rules, sides)
     for doubt in record.doubts:
-        report(doubt)
-    found, (own_rules, own_sides) = fit(record.rounds, mine), record.final_variant
-    return built_in(name_of(found.person), parse_round(matchup, own_rules.name, own_sides)), found
+        report(f"{path}, {doubt}")
+    found, last = fit(record.rounds, mine), record.rounds[-1].table
+    return built_in(name_of(found.person), parse_round(matchup, last.rules.name, last.sides)), found

@@ -14,6 +14,7 @@ from dudo._display import ROUGH
 if TYPE_CHECKING:
     from dudo._advice.grade import Grade
     from dudo._play.match_review import ReviewedRound
+    from dudo.games._internal import Record
 
 WORST_SHOWN = 10
 
@@ -54,18 +55,17 @@ def _note_rough(grades: "Iterable[Grade]") -> None:
 
 def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
     from dudo._play.match_review import mistakes
-    from dudo.games._internal import format_hand
+    from dudo.games._internal import ME, format_hand
 
     moves = sum(len(each.grades) for each in rounds)
     if not moves:
         click.echo("You made no move.")
         return
-    prizes = {"match" if each.recorded.round.rules.margin_stakes else "round" for each in rounds}
     digits = int(all(grade.uncertainty < ROUGH for each in rounds for grade in each.grades))
     click.echo(
         f"In {_counted(moves, 'move')} over {_counted(len(rounds), 'round')} you gave up "
         f"{100 * sum(each.given_up for each in rounds):.{digits}f} points in all.\n"
-        f"A point is a 1% chance of winning a {' or '.join(sorted(prizes))}."
+        f"{_what_a_point_is(rounds)}"
     )
     _note_rough(grade for each in rounds for grade in each.grades)
     found = mistakes(rounds)
@@ -76,8 +76,8 @@ def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
     click.echo(f"You made {_counted(len(found), 'mistake')}{shown if len(found) > 1 else ''}:")
     rows = [
         [
-            f"{each.number} ({each.recorded.round})",
-            format_hand(each.recorded.hand),
+            f"{each.number} ({each.state.round})",
+            format_hand(each.state.hand(ME)),
             *_move_cells(grade),
         ]
         for each, grade in found[:WORST_SHOWN]
@@ -85,6 +85,51 @@ def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
     print_table(["round", "hand", *_MOVE_HEADERS], rows, tight=True)
     for each, grade in found[:WORST_SHOWN]:
         _print_reason(f"Round {each.number}, {_move(grade)}", grade)
+
+
+def _what_a_point_is(rounds: "Sequence[ReviewedRound]") -> str:
+    played = {each.state.round for each in rounds if each.grades}
+    prizes = {
+        "match" if each.rules.margin_stakes else "round" for each in played if each.seats == 2
+    }
+    for_two = f"a 1% chance of winning a {' or '.join(sorted(prizes))}"
+    if all(each.seats == 2 for each in played):
+        return f"A point is {for_two}."
+    at_table = "At a table, a point is as bad as a 1% chance of losing a die"
+    chances = "The chances shown there are of winning the match."
+    return (
+        f"{at_table}. {chances}\nWith two left, it is {for_two}."
+        if prizes
+        else f"{at_table}. {chances}"
+    )
+
+
+def print_reading(record: "Record") -> None:
+    """What was read of a record, so that a slip shows."""
+    from dudo.games._internal import ME
+
+    number = 1
+    for states, names in zip(record.matches, record.names, strict=True):
+        first, last = states[0].table, number + len(states) - 1
+        rounds = f"Round {number}" if last == number else f"Rounds {number} to {last}"
+        sides = "" if first.sides == 6 else f" with {first.sides} sides"
+        hands = ("".join(map(str, state.hand(ME))) or "?" for state in states)
+        text = (
+            f"{rounds}: {_players(names)}, {first.rules.name}{sides}. Your hands: {' '.join(hands)}"
+        )
+        click.echo(fill(text, WIDTH, subsequent_indent="  "))
+        number = last + 1
+    if record.skipped:
+        click.echo(f"{_counted(len(record.skipped), 'bad line')} skipped.")
+    click.echo()
+
+
+def _players(names: Sequence[str]) -> str:
+    own, *others = names
+    you, named = f"you ({own})" if own else "you", [name for name in others if name]
+    if unnamed := len(others) - len(named):
+        named.append(_counted(unnamed, "other player"))
+    return f"{you} against {', '.join(named)}"
 
 
 def _counted(number: int, noun: str) -> str:

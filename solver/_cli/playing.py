@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from dudo._cli.options import PATH, game_options, variant
-from dudo._cli.output import note
 from dudo._cli.players import choose_player, print_fit
 
 
@@ -54,8 +53,6 @@ def play(
     from dudo.games._internal import Round, Table, parse_rules
 
     dice = _starting_dice(" ".join(start), players)
-    if len(dice) > 2 and save:
-        raise click.UsageError("a record holds two players, so --save cannot be used at a table")
     name = None if opponent is None else _name_of(opponent, rules, sides)
     rule_set, faces = variant(rules, sides)
     first = Round(parse_rules(rule_set), dice, faces)
@@ -67,11 +64,7 @@ def play(
     file = RecordFile(save) if save else None
     if name:
         click.echo(f"You are playing {name}. Hints and grades assume a perfect opponent.")
-    try:
-        play_match(Session(table, Computer(seed, name)), file)
-    finally:
-        if file:
-            note(f"Saved to {save}")
+    play_match(Session(table, Computer(seed, name)), file)
 
 
 def _starting_dice(start: str, players: int | None) -> tuple[int, ...]:

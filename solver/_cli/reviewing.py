@@ -1,12 +1,13 @@
 """`dudo review`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from dudo._cli.grades import print_grades, print_summary
+from dudo._cli.grades import print_grades, print_reading, print_summary
 from dudo._cli.options import (
     COUNTS,
     PATH,
@@ -15,23 +16,36 @@ from dudo._cli.options import (
     json_option,
     policy_for_hand,
     policy_option,
+    variant,
 )
 from dudo._cli.output import note, print_json
 from dudo._cli.quick import solve_if_needed
 
 if TYPE_CHECKING:
     from dudo._play.match_review import ReviewedRound
+    from dudo.games._internal import Record, State
+
+SEATS = {"opener": 0, "responder": 1} | {str(seat): seat for seat in range(6)}
 
 
 @click.command()
 @click.argument("file", type=PATH, required=False)
+@click.option(
+    "--skip-bad-lines", is_flag=True, help="List a record's bad lines, and grade the rest."
+)
 @click.option("--hand", help="Your dice, as in 1,4,4.")
-@click.option("--against", "others", type=COUNTS, help="How many dice the opponent has.")
-@click.option("--bids", help='The moves of both players: "1x6 2x3 dudo".')
+@click.option(
+    "--against",
+    "others",
+    type=COUNTS,
+    help="How many dice the opponent has. At a table, each player's from the next on: 5,5,4.",
+)
+@click.option("--palifico", is_flag=True, help="At a table: it was a palifico round.")
+@click.option("--bids", help='The moves of all the players: "1x6 2x3 dudo".')
 @click.option(
     "--seat",
-    type=click.Choice(["opener", "responder", "0", "1"], case_sensitive=False),
-    help="Which player you were.",
+    type=click.Choice([*SEATS], case_sensitive=False),
+    help="How many players bid before your first turn: 0 for the opener.",
 )
 @effort_option
 @policy_option
@@ -39,8 +53,10 @@ if TYPE_CHECKING:
 @json_option
 def review(
     file: Path | None,
+    skip_bad_lines: bool,
     hand: str | None,
     others: tuple[int, ...] | None,
+    palifico: bool,
     bids: str | None,
     seat: str | None,
     effort: float,
@@ -51,94 +67,127 @@ def review(
 ) -> None:
     """Grade your moves in whole matches, or in one round.
 
-    FILE is a record, from dudo play --save or typed from memory, with one round a line:
+    FILE is a record, from dudo play --save, typed from memory or kept in a spreadsheet, with one
+    round a line:
 
     \b
         12446 vs 5 dice, I opened: 2x4 3x4 dudo
         1336 vs 24456, I opened: 2x3 3x2 3x3 dudo
 
     For one round, give --hand, --against, --seat and --bids instead. Each move's chance of winning
-    is compared with that of the best advised move, judging only by what you knew at the time.
+    is compared with that of the advised move, judging only by what you knew at the time.
     """
-    if len(others or ()) > 1:
-        raise click.UsageError("moves at a table are not graded: dudo query gives advice there")
-    against = others[0] if others else None
     needed = {"--hand": hand, "--bids": bids, "--seat": seat}
     if file:
-        for name, value in (needed | {"--against": against, "--policy": policy}).items():
+        optional = {"--against": others, "--policy": policy, "--palifico": palifico or None}
+        for name, value in (needed | optional).items():
             if value is not None:
                 raise click.UsageError(f"{name} is for one round: leave out either it or {file}")
-        _review_record(file, effort, rules, sides, as_json)
+        _review_record(file, skip_bad_lines, effort, rules, sides, as_json)
         return
     if hand is None or bids is None or seat is None:
         missing = ", ".join(name for name, value in needed.items() if value is None)
         raise click.UsageError(f"name a record's file, or for one round give {missing}")
+    if skip_bad_lines:
+        raise click.UsageError("--skip-bad-lines is for a record's file")
+    number, players = SEATS[seat], 1 + len(others or [1])
+    if number >= players:
+        raise click.UsageError(f"{players} players have the seats 0 to {players - 1}, not {seat}")
 
-    from dudo._cli.progress import announce_compiling
-    from dudo._play.review import review as grade
-    from dudo._policy.policy import profile_of
+    if others and (players > 2 or palifico):
+        from dudo.games._internal import parse_rules, parse_table_round
 
-    number = int(seat in ("responder", "1"))
-    solved = policy_for_hand(policy, hand, against, number, rules, sides)
-    announce_compiling()
-    profile, grades = profile_of(solved), grade(solved, number, hand, bids, effort=effort)
-    if as_json:
+        if policy:
+            raise click.UsageError("a table takes no --policy: its moves are graded by a re-solve")
+        name, faces = variant(rules, sides)
+        state = parse_table_round(hand, others, number, bids, parse_rules(name), faces, palifico)
+        (reviewed,) = _reviewed([state], effort)
+        grades, title = (
+            reviewed.grades,
+            f"{state.round.title}: the chances are of winning the match.",
+        )
+        game = {"matchup": str(state.round), "stakes": "match"}
+    elif palifico:
+        raise click.UsageError("say how many dice the others have, as in --against 5,5,4")
+    else:
+        from dudo._cli.progress import announce_compiling
+        from dudo._play.review import review as grade
+        from dudo._policy.policy import profile_of
+
+        solved = policy_for_hand(policy, hand, others[0] if others else None, number, rules, sides)
+        announce_compiling()
+        profile, grades = profile_of(solved), grade(solved, number, hand, bids, effort=effort)
+        title = (
+            f"{profile.title}: the chances are of winning the whole match."
+            if profile.for_match
+            else ""
+        )
         game = {"matchup": solved.matchup, "stakes": profile.stakes_name}
+    if as_json:
         print_json(game | {"seat": number, "moves": [*map(asdict, grades)]})
         return
-    if profile.for_match:
-        click.echo(f"{profile.title}: the chances are of winning the whole match.")
+    if title:
+        click.echo(title)
     print_grades(grades)
 
 
 def _review_record(
-    file: Path, effort: float, rules: str | None, sides: int | None, as_json: bool
+    file: Path, skipping: bool, effort: float, rules: str | None, sides: int | None, as_json: bool
 ) -> None:
-    from dudo.games._internal import read_record
+    from dudo.games._internal import DudoError, read_record
 
-    record = read_record(file, rules, sides)
+    record = read_record(file, rules, sides, skipping)
+    for remark in record.skipped:
+        note(f"Skipped {file}, {remark}")
+    for remark in record.doubts:
+        note(f"{file}, {remark}")
+    if not record.matches:
+        raise DudoError(f"{file} has no round that can be read")
+    rounds = _reviewed(record.rounds, effort)
+    if as_json:
+        print_json(_report(record, rounds))
+    else:
+        print_reading(record)
+        print_summary(rounds)
 
-    from rich.console import Console
-    from rich.progress import track
 
+def _reviewed(states: Sequence["State"], effort: float) -> list["ReviewedRound"]:
     from dudo._advice.advise import checked_effort
-    from dudo._cli.progress import announce_compiling
-    from dudo._play.match_review import mistakes, review_round
+    from dudo._cli.progress import announce_compiling, status_line
+    from dudo._play.match_review import decisions_in, review_rounds
 
     checked_effort(effort)
-    for doubt in record.doubts:
-        note(doubt)
-    for round in dict.fromkeys(each.round for each in record.rounds):
-        solve_if_needed(round, for_match=True)
+    for round in dict.fromkeys(state.round for state in states if decisions_in(state)):
+        if round.seats == 2:
+            solve_if_needed(round, for_match=True)
     announce_compiling()
-    console = Console(stderr=True)
-    waiting = track(
-        record.rounds, "Grading", console=console, transient=True, disable=not console.is_terminal
-    )
-    rounds = [review_round(number, each, effort) for number, each in enumerate(waiting, start=1)]
-    if not as_json:
-        print_summary(rounds)
-        return
-    print_json(
-        {
-            "given_up": sum(each.given_up for each in rounds),
-            "mistakes": [{"round": each.number} | asdict(move) for each, move in mistakes(rounds)],
-            "rounds": [*map(_round_report, rounds)],
-        }
-    )
+    with status_line() as show:
+        return review_rounds(
+            states, effort, None, lambda done, total: show(f"Graded {done} of {total} positions.")
+        )
+
+
+def _report(record: "Record", rounds: Sequence["ReviewedRound"]) -> dict[str, Any]:
+    from dudo._play.match_review import mistakes
+
+    return {
+        "given_up": sum(each.given_up for each in rounds),
+        "mistakes": [{"round": each.number} | asdict(move) for each, move in mistakes(rounds)],
+        "rounds": [*map(_round_report, rounds)],
+        "skipped": [remark._asdict() for remark in record.skipped],
+    }
 
 
 def _round_report(reviewed: "ReviewedRound") -> dict[str, Any]:
-    from dudo._play.player import match_policy
-    from dudo._policy.policy import profile_of
+    from dudo.games._internal import ME
 
-    recorded, round = reviewed.recorded, reviewed.recorded.round
+    state, round = reviewed.state, reviewed.state.round
     return {
         "round": reviewed.number,
         "matchup": str(round),
-        "stakes": profile_of(match_policy(round)).stakes_name,
-        "seat": recorded.seat,
-        "hand": recorded.hand,
+        "stakes": "match" if round.seats > 2 or round.rules.margin_stakes else "winner-takes-all",
+        "seat": state.table.seat(ME) if state.table.dice[ME] else None,
+        "hand": state.hand(ME),
         "given_up": reviewed.given_up,
         "moves": [*map(asdict, reviewed.grades)],
     }

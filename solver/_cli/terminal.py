@@ -6,13 +6,14 @@ import click
 
 from dudo._cli.advice import announce_compiling_table, print_advice
 from dudo._cli.grades import print_grades, print_summary
+from dudo._cli.output import note
 from dudo._cli.progress import announce_compiling
 from dudo._cli.quick import solve_if_needed
 from dudo._play import words
 from dudo._play.match_review import ReviewedRound, review_round
 from dudo._play.record_file import RecordFile
 from dudo._play.session import PERSON, Session
-from dudo.games._internal import Call, DudoError, RecordedRound, count_dice, format_hand
+from dudo.games._internal import Call, DudoError, count_dice, format_hand, format_record
 
 
 def play_match(session: Session, file: RecordFile | None) -> None:
@@ -24,22 +25,35 @@ def play_match(session: Session, file: RecordFile | None) -> None:
     reviewed: list[ReviewedRound] = []
     try:
         while _play_round(session):
-            if file:
-                file.save([*map(RecordedRound.of, session.rounds)])
-            if for_two:
-                reviewed.append(review_round(len(reviewed) + 1, RecordedRound.of(session.state)))
-                print_grades(reviewed[-1].grades)
+            _save(session, file, ended=False)
+            reviewed.append(review_round(len(reviewed) + 1, session.state))
+            print_grades(reviewed[-1].grades)
             if session.place:
                 break
             session.next_round()
     finally:
-        if file:
-            file.save([*map(RecordedRound.of, session.rounds)])
+        _save(session, file, ended=True)
     click.echo(f"\n{words.result(session)}" if session.place else "You left the match.")
-    if for_two:
-        if not session.place:
-            reviewed.append(review_round(len(reviewed) + 1, RecordedRound.of(session.state)))
-        print_summary(reviewed)
+    if not session.place:
+        reviewed.append(review_round(len(reviewed) + 1, session.state))
+    print_summary(reviewed)
+
+
+def _save(session: Session, file: RecordFile | None, ended: bool) -> None:
+    """A failure is reported, and the match goes on. After the last try, the record is shown."""
+    if not file:
+        return
+    try:
+        file.save(session.rounds, ended)
+    except DudoError as error:
+        if not ended:
+            note(f"The match is not saved, but will be tried again after the next round: {error}")
+            return
+        note(f"The match is not saved: {error}. To keep it, copy these lines:")
+        click.echo(format_record(session.rounds))
+    else:
+        if ended:
+            note(f"Saved to {file.path}")
 
 
 def _play_round(session: Session) -> bool:

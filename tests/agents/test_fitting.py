@@ -1,5 +1,5 @@
 import random
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import pytest
 
@@ -15,7 +15,7 @@ FRIEND = Person(opens_below=1.2, bluffs=0.3, calls_at=0.8)
 @pytest.mark.parametrize("seen", [True, False])
 def test_known_habits_are_recovered(seen):
     rounds = simulated(Person(), FRIEND, "3v3", 200, random.Random(1))
-    found = fit(each if seen else replace(each, other_hand=None) for each in rounds)
+    found = fit(each if seen else each.with_hand(1, ()) for each in rounds)
     assert found.unexplained == 0
     for habit, value in asdict(FRIEND).items():
         lower, upper = found.ranges[habit]

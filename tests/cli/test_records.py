@@ -1,10 +1,11 @@
 import io
 import json
+import re
 
 import pytest
 
 import dudo
-from dudo.games._internal import read_record
+from dudo.games._internal import ME, read_record
 
 
 class Typing(io.StringIO):
@@ -55,20 +56,25 @@ def test_play_ends_with_the_review_of_its_record(run, play, path):
     status, output, _ = play("dudo\n1x6\n" * 9, "2v1")
     summary = run("review", path)[1]
     assert (status, "left the match" in output, "gave up" in summary) == (0, False, True)
+    reading, summary = summary.split("\n\n")
+    assert re.fullmatch(r"Rounds? .*: you against 1 other player, perudo. Your hands: .*", reading)
     assert output.endswith(summary)
-    assert all(each.other_hand for each in read_record(path).rounds)
+    assert all(each.dealt for each in read_record(path).rounds)
 
 
 @pytest.mark.parametrize(("stdin", "status"), [(io.StringIO, 0), (Typing, 130)])
 def test_leaving_saves_the_open_round_but_not_the_hidden_dice(play, path, stdin, status):
     found, output, _ = play("", "1v1", "--solver-opens", stdin=stdin)
     (saved,) = read_record(path).rounds
-    assert (found, saved.over, saved.other_hand) == (status, False, None)
-    assert f"You hold {saved.hand[0]}. The solver has 1 die.\nSolver: {saved.moves[0]}\n" in output
+    assert (found, saved.over, saved.hand(1)) == (status, False, ())
+    assert (
+        f"You hold {saved.hand(ME)[0]}. The solver has 1 die.\nSolver: {saved.bidding.bids[0]}\n"
+        in output
+    )
 
 
 def test_ctrl_c_while_grading_keeps_the_finished_round_once(play, path, monkeypatch):
-    monkeypatch.setattr("dudo._play.match_review.review", lambda *_, **__: Typing().readline())
+    monkeypatch.setattr("dudo._play.match_review.advice_for", lambda *_, **__: Typing().readline())
     assert play("dudo\n", "1v1", "--solver-opens")[0] == 130
     assert [each.over for each in read_record(path).rounds] == [True]
 
@@ -98,7 +104,7 @@ def test_a_file_that_cannot_be_written_is_refused_before_play(run, tmp_path):
 @pytest.mark.parametrize(
     ("text", "more", "cause"),
     [
-        ("\n4 vs 1 me 3x4", [], "match.txt, line 2: 3x4 is no bid"),
+        ("\n4 vs 1 me 3x4", [], "match.txt, line 2, column 11: 3x4 is no bid"),
         ("rules: bluff\n4 vs 1 me 1x4", ["--effort", 0], "effort must be"),
         ("4 vs 1 me 1x4", ["--hand", "4"], "--hand is for one round"),
     ],

@@ -41,14 +41,14 @@ def test_the_bids_say_who_opened(run, against):
         ("query --hand 12 --against 1,1 --effort 0", "effort must be"),
         ("query --hand 12 --against 1 --effort 0 --rules open-ones", "effort must be"),
         ("query --hand 12 --against 2,-1", "not -1"),
-        ("review --hand 1 --against 2,2 --seat 0 --bids 1x2", "not graded"),
+        ("review --hand 1 --against 2,2 --seat 3 --bids 1x2", "seats 0 to 2"),
+        ("review --hand 1 --against 2,2 --seat 0 --bids 1x2,calza", "say who called it"),
         ("solve 2v2v2", "a table of 3 players"),
         ("chart 2v2v2", "a table of 3 players"),
         ("play 4", "--players 4"),
         ("play --players 7", "2 to 6 players"),
         ("play 2v2 --players 3", "5v5v5"),
         ("play 2v0v2", "1 to 5 dice"),
-        ("play --players 3 --save a.txt", "--save"),
         ("odds --hand 1,2", "--dice"),
     ],
 )
@@ -65,7 +65,7 @@ def test_play_at_a_table(run, monkeypatch):
     assert "5 dice are in play (You: 1, Bot 1: 2, Bot 2: 2)." in text
     assert re.search(r"You hold \d\.\n(Bot 2: \dx\d)\n", text)
     assert "Estimated" in text
-    assert re.search(r"You (win the match|finish \w+ of 3)\.\n$", text)
+    assert re.search(r"You (win the match|finish \w+ of 3)\.\nIn \d+ moves? over", text)
 
 
 @pytest.mark.parametrize("start", ["2,1,3", "2 1 3", "2-1-3", "[2, 1, 3]", "2 vs 1 vs 3"])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dudo._agents.model import ModelAgent
-from dudo.games._internal import RecordedRound, parse_round
+from dudo.games._internal import Bidding, State, Table, parse_round
 from support import plain_rules as plain
 
 
@@ -54,5 +54,11 @@ def simulated(me, them, matchup, count, rng):
                 actions, round.hands(len(actions) % 2).index(hands[player])
             )
             actions += (*rng.choices(list(moves), list(moves.values())),)
-        rounds.append(RecordedRound(round, opener, *hands, actions))
+        rounds.append(
+            State(
+                Table.starting(round, opener),
+                Bidding.of(round, actions),
+                (hands[opener], hands[1 - opener]),
+            )
+        )
     return rounds
