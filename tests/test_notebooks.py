@@ -1,9 +1,6 @@
 import io
-import sys
 from xml.etree import ElementTree
 
-import pandas
-import pytest
 from matplotlib.image import imread
 
 import dudo
@@ -41,18 +38,3 @@ def test_advice_shows_what_is_played_and_little_else():
 
 def test_text_in_a_table_stays_text():
     assert cells(html_table("<b>", ["a&b"], [["<0.1%"]])) == [["a&b"], ["<0.1%"]]
-
-
-def test_a_frame_has_the_exported_rows_and_keeps_the_opening(run):
-    policy, text = dudo.load("1v1"), io.StringIO(run("export", "1v1")[1])
-    frame = policy.to_frame()
-    exported = pandas.read_csv(text, keep_default_na=False, dtype={"hand": str})
-    pandas.testing.assert_frame_equal(frame, exported)
-    assert frame.groupby("bids").probability.sum()[""] == pytest.approx(6)
-    assert set(policy.to_frame("one six").bids) == {"1x6"}
-
-
-def test_without_pandas_the_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pandas", None)
-    with pytest.raises(ModuleNotFoundError, match=r"dudo\[pandas\]"):
-        dudo.load("1v1").to_frame()

@@ -33,7 +33,7 @@ def export(
     """
     from dudo._files import is_stream, writing_text
     from dudo._policy import export as tables
-    from dudo._policy.policy import profile_of, summarise
+    from dudo._policy.policy import profile_of
 
     ending = ".json" if as_json else ".csv"
     if out and (out.suffix or not is_stream(out)):
@@ -42,10 +42,13 @@ def export(
         raise click.UsageError(f"cannot tell a format from {str(out)!r}: end it in .csv or .json")
     policy = open_policy(" ".join(source), rules, sides)
     rows = tables.rows_of(profile_of(policy), bids)
+    head = {"matchup": policy.matchup, "rules": policy.rules, "sides": policy.sides}
+    head |= {"stakes": profile_of(policy).stakes_name, "gap": policy.gap}
+    head |= dict(zip(("lower", "upper"), policy.bounds, strict=True))
 
     def write(file: TextIO) -> None:
         if ending == ".json":
-            tables.write_json(summarise(policy), rows, file)
+            tables.write_json(head, rows, file)
         else:
             tables.write_csv(rows, file)
 

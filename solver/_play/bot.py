@@ -13,7 +13,15 @@ from dudo._agents.names import built_in, proper_name
 from dudo._play.player import SolverAgent, match_policy
 from dudo._play.seat import table_policy
 from dudo._policy import store
-from dudo._policy.openspiel import action_of, check_fit, decision_in, game_in, round_of, view_of
+from dudo._policy.openspiel import (
+    action_of,
+    check_fit,
+    decision_in,
+    game_in,
+    round_of,
+    unwrapped,
+    view_of,
+)
 from dudo._policy.policy import Policy, profile_of
 from dudo.games._internal import (
     DudoError,
@@ -42,6 +50,8 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         agent: AnyAgent | None = None,
     ) -> None:
         pyspiel.Bot.__init__(self)
+        game = unwrapped(game)
+        self._given = {"game": game, "policy": policy, "agent": agent}
         self._rng, self._policy = _seeded(seed), policy
         if agent is not None and policy is not None:
             raise DudoError("a bot plays a policy or an agent: give only one of them")
@@ -54,6 +64,13 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
             round = round_of(game)
             self._policy = store.stored(round) if policy is None else policy
             check_fit(profile_of(self._policy), round, in_match=False)
+
+    def __getstate__(self) -> tuple[dict[str, Any], random.Random]:
+        return self._given, self._rng
+
+    def __setstate__(self, state: tuple[dict[str, Any], random.Random]) -> None:
+        Bot.__init__(self, **state[0])  # OpenSpiel's part of a bot cannot be copied, only made
+        self._rng = state[1]
 
     def restart(self) -> None:
         """There is nothing to forget: each move follows from the state alone."""

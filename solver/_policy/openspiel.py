@@ -35,6 +35,7 @@ def round_of(game: Any) -> Round:
     """The round that an OpenSpiel game plays. Games that only look like one are refused."""
     if not isinstance(game, pyspiel.Game):
         raise DudoError(f"expected a matchup such as '2v1' or an OpenSpiel game, not {type(game)}")
+    game = unwrapped(game)
     name, given = game.get_type().short_name, game.get_parameters()
     if name == "python_dudo":
         if players := given.get("players"):
@@ -55,12 +56,19 @@ def decision_in(state: Any) -> Any:
         raise DudoError(f"expected an OpenSpiel state, not {quoted(state)}")
     if state.is_chance_node() or state.is_terminal():
         raise DudoError("no player is to move: the dice are not rolled yet, or the game is over")
-    if isinstance(state, DudoState) or not (name := str(state.get_game())).startswith(_WRAPPER):
+    if isinstance(state, DudoState) or not str(state.get_game()).startswith(_WRAPPER):
         return state
-    inner = _wrapped_game(name).new_initial_state()
+    inner = unwrapped(state.get_game()).new_initial_state()
     for action in state.history():
         inner.apply_action(action)
-    return decision_in(inner)
+    return inner
+
+
+def unwrapped(game: Any) -> Any:
+    """The game without any `cached_tree` around it, which changes nothing but its speed."""
+    while isinstance(game, pyspiel.Game) and (name := str(game)).startswith(_WRAPPER):
+        game = _wrapped_game(name)
+    return game
 
 
 @lru_cache(maxsize=16)

@@ -10,7 +10,7 @@ from dudo._bounds import format_bounds, format_gap
 from dudo._display import html_table
 from dudo._exact.proof import proved_value
 from dudo._files import as_path, taking_turns
-from dudo._policy import export, files
+from dudo._policy import files
 from dudo._policy.files import Method, Summary
 from dudo._policy.profile import Profile
 from dudo._tables import Doubles
@@ -118,6 +118,8 @@ class Policy:
 
     def to_frame(self, bids: Bids | None = None) -> "DataFrame":
         """The rows of `dudo export`, for pandas: all of them, or the position after `bids`."""
+        from dudo._policy import export
+
         return export.as_frame(export.rows_of(self._profile, bids))
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:

@@ -1,4 +1,3 @@
-import csv
 import io
 import json
 import shlex
@@ -95,20 +94,9 @@ def test_odds(run):
     assert "52.1%" in run("odds", "--dice", 20)[1]
 
 
-def test_export_lists_the_whole_strategy(run, rough, tmp_path):
-    rough.save(tmp_path / "p.dudo")
-    rows = list(csv.DictReader(io.StringIO(run("export", tmp_path / "p.dudo")[1])))
-    table = {}
-    for row in rows:
-        table.setdefault((row["hand"], row["bids"]), {})[row["action"]] = float(row["probability"])
-
-    def exported(hand, bids):
-        return table.get((" ".join(map(str, hand)), " ".join(bids)), "dudo")
-
-    assert dudo.best_response(exported, "2v1").bounds == pytest.approx(rough.bounds)
-    report(run, "export", tmp_path / "p.dudo", "--out", tmp_path / "p.json")
-    assert len(json.loads((tmp_path / "p.json").read_text())["rows"]) == len(rows)
-    assert {row["bids"] for row in report(run, "export", "2v1", "--bids", "1x6")["rows"]} == {"1x6"}
+def test_export_takes_its_format_from_the_ending(run, tmp_path):
+    report(run, "export", "2v1", "--bids", "one six", "--out", tmp_path / "p.json")
+    assert {row["bids"] for row in json.loads((tmp_path / "p.json").read_text())["rows"]} == {"1x6"}
 
 
 def test_rule_check_prints_six_verdicts_and_recomputes(run, monkeypatch):

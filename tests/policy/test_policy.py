@@ -40,10 +40,13 @@ def test_illegal_histories_are_refused(rough, bids):
         rough.strategy(bids)
 
 
-def test_a_policy_pickles_and_its_answers_are_the_callers_own(rough):
-    for chances in rough.strategy([]).values():
+@pytest.mark.parametrize("bids", [[], ["1x6"], ["3x6"]])
+def test_a_policy_pickles_and_its_answers_are_the_callers_own(rough, bids):
+    before = {action: chances.copy() for action, chances in rough.strategy(bids).items()}
+    for chances in rough.strategy(bids).values():
         chances[:] = 7
-    assert sum(pickle.loads(pickle.dumps(rough)).strategy([]).values()) == pytest.approx(1)
+    np.testing.assert_equal(rough.strategy(bids), before)
+    np.testing.assert_equal(pickle.loads(pickle.dumps(rough)).strategy(bids), before)
 
 
 @pytest.mark.parametrize("opener", range(1, 6))

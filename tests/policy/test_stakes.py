@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import dudo
-from dudo._bounds import format_gap
+from dudo._bounds import format_bounds, format_gap
 from dudo._policy import store
 from dudo._policy.policy import profile_of, read_policy
 from support.forging import forge, parts_of
@@ -117,5 +117,8 @@ def test_match_stakes_are_named_and_so_is_a_lack_of_proof(run):
 def test_printed_bounds_hold_the_value():
     policy = replace(dudo.load("1v1"), bounds=(17 / 36 - 1e-9, 17 / 36 + 1e-9))
     assert repr(policy) == "<Policy for perudo 1v1: 0.472222 to 0.472223>"
-    assert Fraction("0.472222") < Fraction(17, 36) < Fraction("0.472223")
+    for value in Fraction(17, 36), Fraction(2, 3):  # to the nearest, one rounds down and one up
+        for digits in None, 1, 6:
+            lower, upper = format_bounds(float(value), float(value), digits).split(" to ")
+            assert Fraction(lower) < value < Fraction(upper)
     assert [format_gap(gap) for gap in (1.01e-5, 1e-5, 0.0)] == ["1.1e-05", "1.0e-05", "0.0e+00"]
