@@ -10,19 +10,23 @@ from project import ROOT, support, use_shipped_policies_only
 
 FOLDER = ROOT / "build" / "screenshots"
 SCENES = {  # an address, and then what to click there
+    "home": ["/"],
     "explore": ["/explore?round=5v5&bids=3x6&hand1=13446"],
     "ending": ["/explore?round=5v5&bids=3x6&hand1=13446", "#dudo"],
     "play": ["/play?seed=1&opponent=never-calls", "#bid-3x4", "#hint"],
-    "review": ["/play?seed=2&own=1&other=2", "#bid-3x6"],
+    "grades": ["/play?seed=2&own=1&other=2", "#bid-3x6", "#review-match"],
     "six": ["/play?seed=1&players=6&opener=solver", "#hint"],
     "showdown": ["/play?seed=1&players=6", "#bid-25x6"],
+    "seating": ["/table"],
     "table": ["/table", "#bid-5x3", "#bid-6x3", "#bid-6x4", "#bid-7x4"],
+    "endings": ["/table", "#bid-5x3", "#next"],
     "train": ["/train?seed=3", ".bid:enabled >> nth=0"],
+    "offer": ["/train?rules=bluff"],
     "odds": ["/odds"],
     "chart": ["/chart"],
     "learn": ["/learn"],
 }
-SIZES = {"smallest": (320, 568), "narrow": (390, 740), "wide": (1280, 820)}
+SIZES = {"smallest": (320, 568), "narrow": (390, 720), "wide": (1280, 820)}
 
 
 def main(names: list[str]) -> None:

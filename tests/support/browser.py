@@ -40,8 +40,8 @@ def chromium():
 
 
 def settle(page):
-    """Wait until the page is drawn, and has nothing more to ask the server."""
-    page.wait_for_selector("body:has(main > *):has(#status:empty)")
+    """Wait until the page is drawn, and has nothing more to ask the server unless the user does."""
+    page.wait_for_selector("body:has(main > *):has(#status:empty, #agree)")
 
 
 def visit(page, path):

@@ -67,8 +67,9 @@ export function revealBids(action) {
   const named = document.getElementById(`bid-${action}`);
   const cell = named ?? grid?.children[grid.dataset.likely];
   if (!cell) return;
-  const [top, bottom] = [cell.offsetTop - cell.offsetHeight, cell.offsetTop + 2 * cell.offsetHeight];
-  grid.scrollTop = Math.min(top - 8, Math.max(grid.scrollTop, bottom + 8 - grid.clientHeight));
+  const [top, bottom] = [cell.offsetTop - cell.offsetHeight, cell.offsetTop + 3 * cell.offsetHeight];
+  const onScreen = Math.min(grid.clientHeight, innerHeight - grid.getBoundingClientRect().top);
+  grid.scrollTop = Math.min(top - 8, Math.max(grid.scrollTop, bottom + 8 - onScreen));
   named?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 

@@ -58,8 +58,9 @@ export function play(game) {
         el("a", { id: "displaced", href: `/play?match=${kept.displaced}` }, "go on with the one that you were playing"), ".")),
       view && el("div.columns.board", {},
         felt(view, words(match), view.showdown?.counting),
-        el("div.stack", {}, controls(match, () => start(kept.choice, kept.setup)), view.showdown && gradesCard(match), recordCard(match)),
+        el("div.stack", {}, controls(match, () => start(kept.choice, kept.setup)), view.showdown && gradesCard(match)),
         advice && adviceCard("Hint", advice)),
+      view && recordCard(match),
       setupCard(game, choice, () => start(choice), kept.setup.rules),
       terms());
   }

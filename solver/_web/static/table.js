@@ -115,8 +115,9 @@ export function table(game) {
       !view.begun && setup(),
       el("div.columns.board", {},
         felt(view, ending ? "How did the round end?" : words(match)),
-        el("div.stack", {}, controls(), view.begun && recordCard(match)),
+        controls(),
         advice && adviceCard("Advice", advice)),
+      view.begun && recordCard(match),
       view.begun && !view.ending && setup(),
       terms());
   }

@@ -85,16 +85,16 @@ export function train(game) {
     const rounds = new Map([...range(1, game.dice).map((dice) => [`${dice}v${dice}`, `${dice} each`]), ["any", "Any"]]);
     if (!rounds.has(deal.round)) rounds.set(deal.round, deal.round);
     const rows = Object.entries(score.kinds).map(([kind, { asked, hits }]) =>
-      [[game.kinds[kind].name, note(game.kinds[kind].meaning)], `${hits} of ${asked}`, percent(hits / asked)]);
+      [[game.kinds[kind].name, note(game.kinds[kind].meaning)], `${hits}\u00a0of\u00a0${asked}`, percent(hits / asked)]);
     show(main,
-      question && board(),
+      question ? board() : card("A position", note("None has been dealt yet.")),
       card(["Your score", el("span", { id: "score" }, `${score.total("hits")} of ${score.total("asked")}`)],
         rows.length > 0 && table(["Kind of position", "Right", "Share"], rows),
         note(`A move scores if it is graded right or good. A kind that you miss comes back soon. This score is for ${game.rules}, and stays in this browser.`),
         el("div.bar", {},
           field("Dice", select("round", [...rounds], deal.round, next)),
           el("button", { id: "reset", onclick: forget }, "Reset the score"))),
-      terms("Costs a die"));
+      question && terms("Costs a die"));
   }
 
   const [asked, kept] = [named("round", "seed", "kind"), recall("trainer")];
