@@ -32,9 +32,11 @@ SIZES = {"smallest": (320, 568), "narrow": (390, 720), "wide": (1280, 820)}
 def main(names: list[str]) -> None:
     use_shipped_policies_only()
     browser = support("browser")
-    with browser.serving() as address, browser.chromium() as chromium:
+    with browser.Server() as server, browser.launched() as chromium:
         for name in names:
-            page = chromium.new_page(base_url=address, viewport={"width": 320, "height": 568})
+            page = chromium.new_page(
+                base_url=server.address, viewport={"width": 320, "height": 568}
+            )
             page.set_default_timeout(browser.PATIENCE)
             browser.visit(page, SCENES[name][0])
             if name == "table":

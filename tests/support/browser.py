@@ -1,5 +1,6 @@
-"""A running `dudo serve`, and a headless Chromium to visit it."""
+"""A running `dudo serve`, and a headless browser to visit it."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
 PATIENCE = 120_000  # milliseconds. Only a failing test waits so long
+PHONE = {"width": 390, "height": 720}
 FLAGS = [  # no traffic of its own, and no emulated GPU
     "--disable-gpu",
     "--in-process-gpu",
@@ -23,20 +25,33 @@ FLAGS = [  # no traffic of its own, and no emulated GPU
 ]
 
 
-@contextmanager
-def serving():
-    command = [sys.executable, "-m", "dudo", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
-        finally:
-            server.terminate()
+class Server:
+    """A context in which it runs. It keeps its `address` if it is stopped and started again."""
+
+    def __init__(self):
+        self.address, self._process = "http://127.0.0.1:0", None
+
+    def start(self):
+        command = [sys.executable, "-m", "dudo", "serve", "--port", self.address.rpartition(":")[2]]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.address = re.search(r"http://127\.0\.0\.1:\d+", self._process.stdout.readline())[0]
+        return self
+
+    def stop(self, *_):
+        with self._process:
+            self._process.terminate()
+
+    __enter__, __exit__ = start, stop
 
 
 @contextmanager
-def chromium():
+def launched():
+    """Chromium, or the Firefox whose program DUDO_FIREFOX names."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        if firefox := os.environ.get("DUDO_FIREFOX"):
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
 
 
 def settle(page):
@@ -59,6 +74,27 @@ def enter(page, selector, text):
     page.fill(selector, text)
     page.press(selector, "Enter")
     settle(page)
+
+
+def choose(page, **values):
+    """Pick from the lists that have these ids."""
+    for name, value in values.items():
+        page.select_option(f"#{name}", str(value))
+        settle(page)
+
+
+def bid(page, bids):
+    press(page, *(f"#bid-{each}" for each in bids.split()))
+
+
+def moves(page):
+    return page.locator(".felt li").count()
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.click("#record")
+    return download.value.path()
 
 
 def faces(page, selector):

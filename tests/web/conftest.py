@@ -5,29 +5,34 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import CHROMIUM, PATIENCE, chromium, serving
+from support.browser import CHROMIUM, PATIENCE, Server, launched
 
 expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
-def site():
+def server():
     if not CHROMIUM and not os.environ.get("DUDO_NEED_BROWSER"):
         pytest.skip("Chromium is not installed")
-    with serving() as address, chromium() as browser:
-        context = browser.new_context(base_url=address)
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def tab(server):
+    with launched() as browser:
+        context = browser.new_context(base_url=server.address)
         context.set_default_timeout(PATIENCE)
-        yield address, context.new_page()
+        yield context.new_page()
 
 
 @pytest.fixture
-def page(site):
+def page(server, tab):
     """A new tab would cost more than most tests do, so the one tab is cleaned after each."""
-    address, page = site
-    faults = []
+    page, faults = tab, []
 
     def on_request(request):
-        if not request.url.startswith(address):
+        if not request.url.removeprefix("blob:").startswith(server.address):
             faults.append(request)
 
     listeners = {"pageerror": lambda error: faults.append(error), "request": on_request}

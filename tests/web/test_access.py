@@ -4,16 +4,17 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from support.browser import press, visit
+from support.browser import PHONE, choose, enter, press, visit
 
-PHONE = {"width": 320, "height": 568}
+SMALLEST = {"width": 320, "height": 568}
 SCENES = {
     "hint": ("/play?own=1&other=2&seed=2", "#hint"),
-    "review": ("/play?own=1&other=2&seed=2", "#bid-3x6"),
+    "home": ("/",),
+    "grades": ("/play?own=1&other=2&seed=2", "#bid-3x6", "#review-match"),
     "train": ("/train?round=1v1&seed=1", ".bid:enabled >> nth=0"),
     "explore": ("/explore?round=1v2&bids=1x6&hand1=7",),
     "six": ("/play?players=6&own=1&opponent=honest&seed=1", "#bid-26x6"),
-    "table": ("/table", "#bid-6x4"),
+    "table": ("/table", "#bid-6x4", "#next"),
     "odds": ("/odds",),
     "chart": ("/chart?round=1v1",),
     "learn": ("/learn",),
@@ -34,7 +35,7 @@ MISFITS = """() => {
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_a_page_fits_a_phone_and_breaks_no_rule_of_accessibility(page, scene):
-    page.set_viewport_size(PHONE)
+    page.set_viewport_size(SMALLEST)
     path, *clicks = SCENES[scene]
     visit(page, path)
     press(page, *clicks)
@@ -45,14 +46,13 @@ def test_a_page_fits_a_phone_and_breaks_no_rule_of_accessibility(page, scene):
 
 
 def test_on_a_phone_the_bidding_and_the_next_bids_stay_on_the_screen(page):
-    page.set_viewport_size(PHONE)
+    page.set_viewport_size(SMALLEST)
     visit(page, "/play?opponent=never-calls&seed=1")
     for bid in "1x2", "3x2", "5x2", "7x2":
         press(page, f"#bid-{bid}")
         for each in "#outcome", "#own-hand", ".felt li:last-child", f"#bid-{int(bid[0]) + 1}x6":
             expect(page.locator(each)).to_be_in_viewport(ratio=0.9)
     assert page.evaluate(MISFITS) == []
-    page.once("dialog", lambda question: question.accept())
     press(page, "#start")
     expect(page.locator("#bid-3x4")).to_be_in_viewport(ratio=0.9)
     press(page, "text=Choose house rules")
@@ -60,7 +60,7 @@ def test_on_a_phone_the_bidding_and_the_next_bids_stay_on_the_screen(page):
 
 
 def test_at_a_large_table_the_lowest_raises_are_in_view_together(page):
-    page.set_viewport_size(PHONE)
+    page.set_viewport_size(SMALLEST)
     visit(page, "/table")
     for bid, raises in {"2x3": "2x4 1x1 3x2", "11x4": "11x5 6x1 12x2", "7x1": "15x2 8x1"}.items():
         press(page, f"#bid-{bid}")
@@ -68,5 +68,15 @@ def test_at_a_large_table_the_lowest_raises_are_in_view_together(page):
         for each in raises.split():
             expect(page.locator(f"#bid-{each}")).to_be_in_viewport(ratio=0.9)
     expect(page.locator(".bid")).to_have_count(20 * 6)
-    press(page, "#next", "text=Keep the dice")
+    press(page, "#next", "[aria-label='Player 2: lost a die']")
     expect(page.locator("#hand")).to_be_in_viewport(ratio=0.9)
+
+
+def test_on_a_phone_the_advised_opening_and_its_reason_are_in_view(page):
+    page.set_viewport_size(PHONE)
+    visit(page, "/table")
+    choose(page, players=5)
+    enter(page, "#hand", "13446")
+    advised = page.inner_text("#outcome b").split()[0]
+    for each in f"#bid-{advised}", "#outcome .reason":
+        expect(page.locator(each)).to_be_in_viewport(ratio=0.9)

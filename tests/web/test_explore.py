@@ -45,6 +45,14 @@ def test_a_mistyped_hand_blocks_nothing_and_loses_no_click(page):
     assert "hand1" not in page.url
 
 
+def test_a_hand_of_too_many_dice_is_refused_as_it_is_typed(page):
+    visit(page, "/explore?round=2v2")
+    expect(page.locator(".steps button")).to_have_count(0)  # there is nothing to go back to
+    page.locator("#your-hand").press_sequentially("124")
+    expect(page.locator("#error")).to_contain_text("has 2 dice, not 3")
+    expect(page.locator("#outcome")).to_contain_text("With the example hand")
+
+
 def test_a_bad_address_loses_only_its_bad_part_which_stays_text(page):
     visit(page, "/explore?round=2v1&hand0=14&bids=<b id=typed>x</b>")
     expect(page.locator("#error")).to_contain_text("<b id=typed>x</b>")
@@ -73,7 +81,7 @@ def test_a_challenge_ends_the_bidding_with_who_wins(page):
 
 def test_an_odd_position_is_marked_as_an_estimate(page):
     visit(page, "/explore?round=1v2&bids=1x2+1x3+1x4+1x5+1x6+2x2")
-    expect(page.locator("main")).to_contain_text("The certificate does not cover it")
+    expect(page.locator("main")).to_contain_text("estimate")
     expect(page.locator("main")).to_contain_text("may be off by about")
 
 
@@ -81,7 +89,7 @@ def test_picking_hands_keeps_the_list_still_and_the_result_in_view(page):
     page.set_viewport_size({"width": 320, "height": 568})
     visit(page, "/explore?round=3v1")
     page.locator("#tile-666").scroll_into_view_if_needed()
-    state = "[document.querySelector('.tiles').scrollTop, navigation.currentEntry.key]"
+    state = "[document.querySelector('.tiles').scrollTop, history.length]"
     before = page.evaluate(state)
     press(page, "#tile-556")
     page.keyboard.press("ArrowRight")

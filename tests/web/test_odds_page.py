@@ -1,38 +1,43 @@
 from playwright.sync_api import expect
 
-from support.browser import enter, faces, press, settle, visit
+from support.browser import choose, enter, faces, press, settle, visit
 
 
-def test_the_table_and_a_hidden_hand_are_kept(page):
+def test_the_answer_follows_the_keys_and_the_table_is_kept(page):
     visit(page, "/odds")
-    page.select_option("#players", "5")
-    enter(page, "#hand", "44136")
-    enter(page, "#bid", "eight fours")
-    page.select_option("#held", "3")
-    press(page, "#cover", "text=How to play", "nav >> text=Odds")
+    choose(page, players=5, held=3)
+    page.fill("#hand", "44136")
+    page.fill("#bid", "twenty-one fours")
+    expect(page.locator("#answer")).to_contain_text("21x4 is true")
+    page.fill("#bid", "eight fours")
+    press(page, "text=How to play", "nav >> text=Odds")
     expect(page.locator("#answer")).to_contain_text("84.8%")
-    assert faces(page, "#cup") == "?????"
-    press(page, "#cover")
+    expect(page.locator("#answer")).to_contain_text("calza")
     assert faces(page, "#cup") == "13446"
-    press(page, "#roll")
-    assert len(faces(page, "#cup")) == 3
-
-
-def test_hiding_needs_no_server_and_no_error_shows_the_hand(page):
-    visit(page, "/odds")
-    enter(page, "#bid", "7x")
-    expect(page.locator("#error")).to_contain_text("Cannot read a bid")
+    press(page, "#palifico", "#roll")
+    assert ("calza" in page.inner_text("#answer"), len(faces(page, "#cup"))) == (False, 3)
+    page.fill("#bid", "7x")
+    expect(page.locator("#answer")).to_contain_text("Cannot read a bid")
     expect(page.locator(".shaded").first).to_be_visible()
-    enter(page, "#hand", "4413q")
-    expect(page.locator("#error")).to_contain_text("4413q")
-    press(page, "#cover")
-    expect(page.locator("#error")).to_contain_text("The hidden hand cannot be read")
-    assert "4413" not in page.inner_text("body")
-    expect(page.locator("#hand")).to_have_attribute("type", "password")
 
-    press(page, "#cover")
+
+def test_nothing_on_the_screen_gives_a_hidden_hand_away(page):
+    def screen(hand):
+        enter(page, "#hand", hand)
+        return page.inner_html("main").replace(f'value="{hand}"', "") + page.inner_text("aside")
+
+    visit(page, "/odds")
+    press(page, "#hidden")
+    expect(page.locator("#hand")).to_have_attribute("type", "password")
+    assert screen("44136") == screen("22255")
+    assert screen("4413q") == screen("2255z")
+    expect(page.locator("main")).to_contain_text("The hidden hand cannot be read")
+    page.fill("#hand", "441366")
+    expect(page.locator("main")).to_contain_text("That is 6 dice")
+
     enter(page, "#hand", "44136")
+    press(page, "#hidden")
     page.route("**/api/odds?*", lambda route: route.abort())
-    page.check("#cover")
+    page.check("#hidden")
     settle(page)
-    assert faces(page, "#cup") == "?????"
+    assert (faces(page, "#cup"), page.locator(".shaded").count()) == ("?????", 0)

@@ -3,14 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from dudo.games._internal import parse_record
-from support.browser import faces, holding, press, settle, visit
+from support.browser import bid, downloaded, faces, holding, moves, press, settle, visit
 
 RAISER = "/play?own=2&other=3&opponent=never-calls&seed=1"
-
-
-def moves(page):
-    return page.locator(".felt li").count()
 
 
 def centre(page, selector):
@@ -18,43 +13,94 @@ def centre(page, selector):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def test_a_match_survives_other_pages_and_is_left_only_on_purpose(page):
+def test_a_match_survives_other_pages_a_new_match_and_a_link(page):
     visit(page, RAISER)
-    press(page, "#bid-1x2")
+    bid(page, "1x2")
     address = page.url
     press(page, "nav >> text=Odds", "nav >> text=Play")
     assert (page.url, moves(page)) == (address, 2)
-
-    page.once("dialog", lambda question: question.dismiss())
-    press(page, "#start")
-    assert (page.url, moves(page)) == (address, 2)
-    page.once("dialog", lambda question: question.accept())
     press(page, "#start")
     assert (moves(page), faces(page, "#other-hands")) == (0, "???")
     page.go_back()
     expect(page.locator(".felt li")).to_have_count(2)
+    visit(page, "/play?own=1&other=1")
+    assert (moves(page), faces(page, "#other-hands")) == (0, "?")
+    press(page, "#displaced")
+    assert (page.url, moves(page)) == (address, 2)
 
 
-def test_a_match_ends_with_its_summary_and_record_and_is_played_again_alike(page):
+def test_a_match_and_its_rules_survive_the_server(page, server):
+    visit(page, f"{RAISER}&rules=perudo%2Bno-calza")
+    bid(page, "1x2")
+    hand = faces(page, "#own-hand")
+    visit(page, "/learn?rules=perudo")
+    press(page, "nav >> text=Play")
+    server.stop()
+    try:
+        assert "1x2" in downloaded(page).read_text("utf-8")
+    finally:
+        server.start()
+    page.reload()
+    bid(page, "3x6")
+    assert (moves(page), faces(page, "#own-hand")) == (4, hand)
+    expect(page.locator("footer")).to_contain_text("perudo+no-calza")
+
+
+def test_a_match_ends_with_its_review_and_record_and_is_played_again_alike(page):
     visit(page, "/play?own=1&other=2&seed=2")
     expect(page.locator("#dudo")).to_be_disabled()
     expect(page.locator("#bid-1x1")).to_be_disabled()
-    press(page, "#bid-3x6")
+    bid(page, "3x6")
     expect(page.locator("#outcome")).to_have_text(
         "1 six + 1 wild one = 2, so 3x6 was false. You lose 1 die. The solver wins the match."
     )
     page.reload()
-    expect(page.locator("#summary")).to_contain_text("In 1 move over 1 round you gave up")
     expect(page.locator("#review")).to_contain_text("blunder")
-    with page.expect_download() as download:
-        page.click("#record")
-    (played,) = parse_record(download.value.path().read_text("utf-8")).rounds
-    assert str(played) == "1 vs 36, I opened: 3x6 dudo"
+    press(page, "#review-match")
+    expect(page.locator("#summary")).to_contain_text("1 move")
+    assert "1 vs 36, I opened: 3x6 dudo" in downloaded(page).read_text("utf-8")
 
     press(page, "#review a")
     expect(page.locator("#your-hand")).to_have_value("1")
     press(page, "nav >> text=Play", "text=Play again")
     assert (len(faces(page, "#own-hand")), faces(page, "#other-hands")) == (1, "??")
+
+
+def test_a_match_at_a_table_has_hints_and_grades_and_the_command_reads_its_record(page, run):
+    visit(page, "/play?players=3&own=1&other=1&seed=2")
+    press(page, "#hint")
+    expect(page.locator("#chief-moves")).to_contain_text("Wins the match")
+    expect(page.locator("#outcome .reason")).not_to_be_empty()
+    bid(page, "3x6")
+    expect(page.locator("#outcome")).to_contain_text("You finish third of 3.")
+    expect(page.locator("#review")).to_contain_text("3x6 to open")
+    assert "?" not in faces(page, "#other-hands")
+    status, text, _ = run("review", downloaded(page))
+    assert (status, "3x6" in text) == (0, True)
+
+
+def test_each_question_of_calza_takes_a_tap_and_one_tap_passes_to_my_turn(page):
+    visit(page, "/play?players=6&opponent=never-calls&seed=4")
+    bid(page, "3x2")
+    expect(page.locator("#outcome")).to_contain_text("Call calza, or pass.")
+    expect(page.locator(".bid:enabled, #dudo:enabled")).to_have_count(0)
+    page.hover("#pass")
+    for count in 1, 2:
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        settle(page)
+        assert moves(page) == 2 + count
+    press(page, "text=Pass to my turn")
+    assert (moves(page), page.is_enabled("#dudo")) == (6, True)
+
+
+def test_a_hint_and_its_grade_have_one_figure_and_name_the_opponent(page):
+    visit(page, "/play?own=2&other=2&opener=solver&opponent=honest&seed=189")
+    press(page, "#hint")
+    expect(page.locator("#outcome")).to_contain_text("Hint against honest")
+    wins = page.locator("#chief-moves tr", has_text="dudo").locator("td").last.inner_text()
+    press(page, "#dudo")
+    expect(page.locator("#review")).to_contain_text(f"It wins the round {wins} of the time")
 
 
 def test_a_stale_tab_plays_nothing_and_catches_up(page):
@@ -123,36 +169,33 @@ def test_a_second_tap_on_next_round_does_not_bid(page):
 )
 def test_a_failed_request_is_said_so_and_can_be_tried_again(page, failure, message):
     visit(page, "/play?own=1&other=2&seed=2")
-    for step in "reply", "review?*":
+    for step in "reply?*", "grades?*":
         page.route(f"**/{step}", failure, times=1)
     press(page, "#bid-3x6")
     expect(page.locator("#error")).to_contain_text(message)
     expect(page.locator("#outcome")).to_contain_text("paused")
     press(page, "#retry")
-    expect(page.locator("main")).to_contain_text("could not be graded")
-    expect(page.locator("main")).not_to_contain_text("Grading")
+    expect(page.locator("main")).to_contain_text("Grade my moves")
     press(page, "#retry")
     expect(page.locator("#review")).to_contain_text("3x6 to open")
 
 
-def test_a_closed_match_has_no_live_buttons(page):
+def test_an_address_that_cannot_be_used_says_so(page):
     visit(page, "/play?match=gone&own=1&other=1")
-    expect(page.locator("main")).to_contain_text("This match is closed")
-    press(page, "#start")
-    page.route("**/move", lambda route: route.continue_(url=route.request.url[:-6] + "~/move"))
-    press(page, "#bid-1x2")
-    expect(page.locator("#outcome")).to_contain_text("This match is closed")
-    expect(page.locator(".bid:enabled, #dudo:enabled, #hint:enabled")).to_have_count(0)
+    expect(page.locator("#error")).to_contain_text("does not have that match")
+    visit(page, "/play?own=1&other=9")
+    expect(page.locator("#error")).to_contain_text("other could not be used")
+    assert faces(page, "#other-hands") == "?????"
 
 
 def test_a_hint_marks_its_buttons_and_only_for_its_own_position(page):
     visit(page, "/play?own=1&other=1&opponent=never-calls&seed=1")
-    page.route("**/hint?*", lambda route: route.abort(), times=1)
+    page.route("**/advice?*", lambda route: route.abort(), times=1)
     press(page, "#hint", "#retry")
     first = page.locator("table .move").first
     assert page.locator(".bid[data-advised] .move", has_text=first.inner_text()).count() > 0
-    expect(page.locator(".terms")).to_contain_text("this round, not the match")
-    with holding(page, "**/hint?*"):
+    expect(page.locator("#chief-moves")).to_contain_text("Wins the round")
+    with holding(page, "**/advice?*"):
         page.click("#hint")
         page.click("#bid-1x2")
         expect(page.locator(".felt li")).to_have_count(2)
@@ -160,14 +203,10 @@ def test_a_hint_marks_its_buttons_and_only_for_its_own_position(page):
     expect(page.locator("[data-advised], #error > *")).to_have_count(0)
 
 
-def test_house_rules_are_solved_on_the_spot_and_the_gap_is_told(page):
-    with holding(page, "**/solve"):
-        progress = {"status": 202, "json": {"progress": "Half way"}}
-        page.route("**/solve", lambda route: route.fulfill(**progress), times=1)
-        page.goto("/play?rules=perudo%2Bopen-ones&own=1&other=1&seed=1")
-        expect(page.locator("#status")).to_have_text("Half way")
-    expect(page.locator("#gap")).to_contain_text("to a gap of 0.")
-    press(page, "#bid-2x1")
+def test_a_round_under_house_rules_is_solved_when_the_user_agrees(page):
+    visit(page, "/play?rules=perudo%2Bopen-ones&own=1&other=1&seed=1")
+    bid(page, "2x1")
+    page.click("#agree")
     expect(page.locator("#outcome")).to_contain_text("0 ones, so 2x1 was false")
     expect(page.locator("#review")).to_contain_text("2x1 to open")
 

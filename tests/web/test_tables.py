@@ -1,60 +1,91 @@
-"""Play at a table of three or more, and advice for a real one."""
+"""The Table page, which follows a match with real dice."""
 
 import json
 
 from playwright.sync_api import expect
 
-from support.browser import enter, faces, press, visit
+from support.browser import bid, choose, downloaded, enter, faces, moves, press, visit
 
 
-def test_a_match_at_a_table_is_played_to_its_end_and_never_called_certified(page):
-    visit(page, "/play?players=3&own=1&other=2&seed=2")
-    assert faces(page, "#other-hands") == "????"
-    press(page, "#hint")
-    expect(page.locator("main")).to_contain_text("Costs a die")
-    assert "certif" not in page.inner_text("body").lower()
-    press(page, "#bid-5x6")
-    expect(page.locator("#outcome")).to_contain_text("0 sixes + 1 wild one = 1, so 5x6 was false")
-    expect(page.locator("#summary")).to_have_text("You finish third of 3. You played 1 round.")
-    assert "?" not in faces(page, "#other-hands")
-    with page.expect_download() as download:
-        page.click("#record")
-    assert "You: 5x6. Bot 1: dudo." in download.value.path().read_text("utf-8")
+def seat(page, *dice, rules="perudo"):
+    visit(page, f"/table?rules={rules}")
+    choose(page, players=len(dice), **{f"dice{n}": held for n, held in enumerate(dice) if held < 5})
 
 
-def test_calza_can_be_called_out_of_turn(page):
-    visit(page, "/play?players=3&own=2&other=2&opponent=never-calls&seed=1")
-    press(page, "#bid-1x2")
-    expect(page.locator("#outcome")).to_contain_text("Calza, or pass?")
-    expect(page.locator(".bid:enabled, #dudo:enabled")).to_have_count(0)
-    press(page, "#pass")
-    expect(page.locator("#outcome")).to_contain_text("Your move.")
-    press(page, "#calza")
-    expect(page.locator("#outcome")).to_contain_text("exact. You ")
-    press(page, "#next")
-    assert len(faces(page, "#own-hand")) in (1, 3)
+def end(page, how):
+    press(page, "#next", f"[aria-label='{how}']")
+    return page.inner_text("#outcome")
 
 
-def test_a_real_table_gets_the_commands_advice_and_is_kept(page, run):
-    visit(page, "/table")
-    page.select_option("#dice1", "2")
-    page.select_option("#dice3", "0")
-    page.select_option("#opener", "Player 2")
-    press(page, "#bid-3x4", "#bid-4x2", "#undo", "#bid-4x4")
-    page.reload()
-    enter(page, "#hand", "13446")
-    command = "query", "--hand", "13446", "--against", "2,5", "--bids", "3x4 4x4", "--json"
-    first = json.loads(run(*command)[1])["actions"][0]
-    expect(page.locator("#outcome")).to_contain_text(f"with 13446: play {first['action']}")
-    expect(page.locator("tbody tr").first).to_contain_text(f"{first['lose']:.0%}")
-    expect(page.locator(".badge")).to_have_text("estimated")
-    assert "certif" not in page.inner_text("body").lower()
-
-    press(page, "#next", "text=Player 2 lost a die", "#palifico")
-    enter(page, "#hand", "1344")
-    expect(page.locator("#error")).to_contain_text("You have 5 dice, not 4")
-    press(page, "#bid-1x5")
-    expect(page.locator("#outcome")).to_contain_text("Palifico, with 11 dice")
+def test_the_rules_decide_palifico_calza_and_who_is_out(page):
+    seat(page, 2, 2, 3)
+    assert "Palifico" in end(page, "Player 2: lost a die")
+    bid(page, "1x1")
     expect(page.locator("#bid-2x6")).to_be_disabled()
-    press(page, "#next", "text=New match")
-    expect(page.locator("#outcome")).to_contain_text("15 dice in play")
+    assert "Player 3 called dudo on 1x1. Player 3 loses 1 die." in end(page, "Player 3: lost a die")
+    words = end(page, "Player 2: calza, right")
+    assert "regains 1 die" in words and "Tap the bid that Player 2 makes" in words
+    assert "Palifico" not in end(page, "Player 2: calza, wrong")  # each player has only one
+    assert "is out" in end(page, "Player 2: lost a die")
+    end(page, "You: lost a die")
+    assert "You finish second of 3" in end(page, "You: lost a die")
+    press(page, "#undo")
+    end(page, "Player 3: lost a die")
+    assert "You win the match" in end(page, "Player 3: lost a die")
+
+
+def test_under_bluff_several_dice_are_lost_and_the_winner_opens(page):
+    seat(page, 5, 5, 5, rules="bluff")
+    words = end(page, "Player 2, against Player 3: lost 3")
+    assert "12 dice in play" in words and "Tap the bid that Player 3 makes" in words
+
+
+def test_no_tap_destroys_a_bidding(page):
+    seat(page, 3, 1, 2)
+    choose(page, opener=1)
+    enter(page, "#hand", "245")
+    bid(page, "4x3 4x5 5x2")
+    press(page, "#palifico")
+    expect(page.locator("#error")).to_contain_text("only the quantity may rise")
+    expect(page.locator("#palifico")).not_to_be_checked()
+    end(page, "You: lost a die")
+    press(page, "#start", "#undo")
+    page.reload()
+    press(page, "#undo")
+    assert (moves(page), faces(page, "#own-hand")) == (3, "245")
+    press(page, "#undo")
+    assert moves(page) == 2
+
+
+def test_the_advice_is_the_commands_and_any_move_can_be_looked_up(page, run):
+    seat(page, 2, 1, 2)
+    bid(page, "1x2")
+    enter(page, "#hand", "14")
+    press(page, "#ask-calza")
+    expect(page.locator("#outcome")).to_contain_text("calza")
+    bid(page, "1x4 2x4")
+    command = "query", "--hand", "14", "--against", "1,2", "--bids", "1x2 1x4 2x4", "--json"
+    advice = json.loads(run(*command)[1])
+    expect(page.locator("#outcome")).to_contain_text(f"Your turn: {advice['actions'][0]['action']}")
+    page.click("#every-move summary")
+    expect(page.locator("#every-move tbody tr")).to_have_count(len(advice["actions"]))
+    expect(page.locator(".badge")).to_have_text("estimate")
+
+    page.locator("#hand").press_sequentially("6")
+    expect(page.locator(".fault")).to_have_text("You have 2 dice, not 3.")
+    expect(page.locator("#chief-moves")).to_have_count(0)
+    page.route("**/api/**", lambda route: route.abort())
+    press(page, "#undo")
+    expect(page.locator("#error")).to_contain_text("The server does not answer")
+    expect(page.locator("#outcome")).to_contain_text("that was not entered")
+
+
+def test_a_followed_match_is_reviewed_and_the_command_reads_its_record(page, run):
+    seat(page, 1, 1, 1)
+    enter(page, "#hand", "2")
+    bid(page, "3x6")
+    end(page, "You: lost a die")
+    press(page, "#review-match")
+    expect(page.locator(".grades").first).to_contain_text("3x6 to open")
+    status, text, _ = run("review", downloaded(page), "--json")
+    assert (status, json.loads(text)["mistakes"][0]["action"]) == (0, "3x6")
