@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from dudo._agents.names import built_in
 from dudo._policy.policy import Policy, profile_of
 from dudo._web.fields import FieldError, Fields
 from dudo._web.solving import policy_for
-from dudo._web.views import View, advice_view, move_view, moves_view, wild_view
+from dudo._web.views import View, advice_view, grade_view, move_view, moves_view, wild_view
 from dudo.games._internal import (
     DUDO,
     MAX_DICE,
@@ -159,4 +158,4 @@ def answer(fields: Fields, resolver: Resolver) -> View:
     hand = hand_numbers(len(dice), round.sides)[dice]
     advice = advise_at(position, hand, resolver)
     grade = advice.grade(round.action_names[action])
-    return {"grade": asdict(grade), "advice": advice_view(round, advice)}
+    return {"grade": grade_view(grade), "advice": advice_view(round, advice)}

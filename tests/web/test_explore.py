@@ -82,7 +82,7 @@ def test_a_challenge_ends_the_bidding_with_who_wins(page):
 def test_an_odd_position_is_marked_as_an_estimate(page):
     visit(page, "/explore?round=1v2&bids=1x2+1x3+1x4+1x5+1x6+2x2")
     expect(page.locator("main")).to_contain_text("estimate")
-    expect(page.locator("main")).to_contain_text("may be off by about")
+    expect(page.locator("main")).to_contain_text("nothing here is proved")
 
 
 def test_picking_hands_keeps_the_list_still_and_the_result_in_view(page):

@@ -2,7 +2,7 @@
 
 import { move } from "./dice.js";
 import { el } from "./dom.js";
-import { estimate, margin, percent } from "./format.js";
+import { percent } from "./format.js";
 import { card, fold, note, table } from "./ui.js";
 
 const RARE = 0.005;
@@ -29,28 +29,20 @@ export const marks = (advice) => ({ action }) => {
 };
 
 // The advised moves, the most promising one, the calls and the move that was `made`; and all, folded.
-export function adviceTable(advice, { label = move, made } = {}) {
-  const { actions, uncertainty, last_bid_true: truth, last_bid_exact: exact } = advice;
-  const chance = (share) => estimate(share, uncertainty);
-  const columns = [["win", `Wins the ${advice.prize}`], ["lose", "Costs a die"]].filter(([name]) => actions[0][name] != null);
+export function adviceTable({ actions, prize, notes }, { label = move, made } = {}) {
+  const columns = [["wins", `Wins the ${prize}`], ["loses", "Costs a die"]].filter(([name]) => actions[0][name]);
   const rows = (moves, label) => table(["Move", "How often", ...columns.map(([, header]) => header)], moves.map((each) => [
     [label(each), each.action === made && el("small.yours", {}, "yours")],
     el("div.meter", { "--share": each.probability }, percent(each.probability)),
-    ...columns.map(([name]) => chance(each[name])),
+    ...columns.map(([name]) => each[name]),
   ]));
   const best = actions.reduce((a, b) => (b.win > a.win ? b : a));
   const chief = actions.filter((each) => each.probability >= RARE || !each.face || each === best || each.action === made);
   return [
     el("div", { id: "chief-moves" }, rows(chief, label)),
     chief.length < actions.length && fold("every-move", `All ${actions.length} moves`, rows(actions.toSorted((a, b) => a.rank - b.rank), move)),
-    truth != null && note(`The last bid is true ${chance(truth)} of the time${exact != null ? `, and exact ${chance(exact)}` : ""}.`),
-    advice.against && note(`These chances are against ${advice.against}.`),
-    uncertainty > 0 && note(`These chances are estimates, and may be off by about ${margin(uncertainty)}.`),
-    gapNote(advice),
+    note(notes),
   ];
 }
 
 export const adviceCard = (title, advice, options) => card([title, badge(advice.source)], adviceTable(advice, options));
-
-const gapNote = ({ shipped, gap }) => shipped === false && el("p.note", { id: "gap" },
-  `This round was solved on this computer. An opponent can gain at most ${margin(gap)} on it, and a longer run of dudo solve tightens that.`);

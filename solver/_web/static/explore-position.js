@@ -42,7 +42,7 @@ function ending(view) {
 
 function moves(view, choose) {
   const describe = (each) => ({
-    caption: percent(each.win), spoken: `wins ${percent(each.win)}`,
+    caption: percent(each.win), spoken: `wins ${each.wins}`,
     "--heat": each.win, "data-advised": advised(view).includes(each),
   });
   return card("Each move's chance to win",

@@ -18,7 +18,8 @@ export function explore(game) {
   const latest = new Latest();
   let wanted; // the fields as the user has set them, which `view` may not show yet
   let typed; // the two hands as they stand in their boxes, readable or not
-  let view, place, current, faults;
+  let view, place, current;
+  let unreadable = []; // by seat, the text that was last refused
 
   function open(fields) {
     wanted = { seat: fields?.hand1 && !fields.hand0 ? 1 : 0, ...fields, rules: game.rules };
@@ -28,14 +29,16 @@ export function explore(game) {
 
   function go(changes) {
     if (changes.round) view = null; // another round may have to be solved first
-    [wanted, current, faults] = [{ ...wanted, ...changes }, false, {}];
+    [wanted, current] = [{ ...wanted, ...changes }, false];
     draw();
     latest.run(load);
   }
 
   async function load(signal) {
     const answer = await requestWithout(FIELDS, "explore", { ...wanted, seat: `${wanted.seat}` }, { signal });
-    [view, faults, current] = [answer.view, answer.faults, true];
+    const { faults } = answer;
+    [view, current] = [answer.view, true];
+    unreadable = typed.map((text, seat) => (faults[`hand${seat}`] ? text : unreadable[seat]));
     wanted = { ...answer.fields, round: view.dice.join("v"), seat: view.own_seat };
     // Back steps through the bidding, and not through every hand that was tried.
     const moved = place !== placeOf(wanted);
@@ -51,8 +54,9 @@ export function explore(game) {
   const counts = () => /^([1-9])v([1-9])$/.exec(wanted.round)?.slice(1) ?? [game.dice, game.dice];
 
   function setHand(seat, text, hand = text) {
+    const changed = hand !== (wanted[`hand${seat}`] ?? "") || typed[seat] === unreadable[seat];
     typed[seat] = text;
-    if (hand !== (wanted[`hand${seat}`] ?? "") || faults[`hand${seat}`]) go({ [`hand${seat}`]: hand });
+    if (changed) go({ [`hand${seat}`]: hand });
   }
 
   function player(seat, whose) {
@@ -63,7 +67,7 @@ export function explore(game) {
     const id = whose.toLowerCase();
     return el("div.pair", {},
       field(`${whose} dice`, select(`${id}-dice`, range(1, game.dice), counts()[seat], setDice)),
-      field(`${whose} hand`, handInput(`${id}-hand`, typed[seat], +counts()[seat], (...given) => setHand(seat, ...given), faults[`hand${seat}`])));
+      field(`${whose} hand`, handInput(`${id}-hand`, typed[seat], +counts()[seat], (...given) => setHand(seat, ...given), typed[seat] === unreadable[seat])));
   }
 
   function changeSeats(seat) {

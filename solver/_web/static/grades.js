@@ -3,7 +3,7 @@
 import { queryOf } from "./address.js";
 import { badge, reason } from "./advice.js";
 import { el } from "./dom.js";
-import { counted, estimate } from "./format.js";
+import { counted } from "./format.js";
 import { fold, note } from "./ui.js";
 
 const WORST_SHOWN = 5;
@@ -13,22 +13,20 @@ export const VERDICTS = { best: "Right", fine: "Good", inaccurate: "Inaccurate",
 export const isRight = ({ verdict }) => verdict === "best" || verdict === "fine";
 
 function graded(grade, lead = "") {
-  const { action, after, best, uncertainty, prize, explore } = grade;
-  const title = `${lead}${action} ${after.length ? `after ${after.at(-1)}` : "to open"}`;
+  const title = `${lead}${grade.action} ${grade.when}`;
   return el("li", {},
     el("div.bar", {},
-      explore ? el("a", { href: `/explore?${queryOf(explore)}` }, title) : el("span", {}, title),
+      grade.explore ? el("a", { href: `/explore?${queryOf(grade.explore)}` }, title) : el("span", {}, title),
       el(`b.${grade.verdict}`, {}, VERDICTS[grade.verdict]), badge(grade.source)),
     el("p", {}, reason(grade)),
-    note(`It wins the ${prize} ${estimate(grade.win, uncertainty)} of the time.`,
-      best !== action && ` The advised ${best} wins ${estimate(grade.best_win, uncertainty)}.`));
+    note(grade.figures));
 }
 
 export const roundGrades = (grades) =>
   grades.length ? el("ol.grades", {}, grades.map((each) => graded(each))) : note("You made no move to grade.");
 
 export function matchGrades({ summary, grades, against }) {
-  const mistakes = grades.filter((each) => !isRight(each)).sort((a, b) => b.given_up - a.given_up);
+  const mistakes = grades.filter((each) => !isRight(each)).sort((a, b) => b.cost - a.cost);
   const list = (some) => el("ol.grades", {}, some.map((each) => graded(each, `Round ${each.round}, with ${each.hand}: `)));
   return [
     el("p", { id: "summary" }, summary),
