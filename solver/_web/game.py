@@ -38,8 +38,8 @@ LABELS = {
 OPPONENTS = {
     "average-rule": "Average rule: bids the odds",
     "casual": "Casual: bluffs a little",
-    "honest": "Honest: bids what it holds",
-    "bluffer": "Bluffer: bluffs half the time",
+    "honest": "Honest: never bluffs",
+    "bluffer": "Bluffer: often bids at random",
     "calls-early": "Calls early: quick to doubt",
     "never-calls": "Never calls: always raises",
 }

@@ -59,11 +59,11 @@ def test_no_tap_destroys_a_bidding(page):
 
 def test_the_advice_is_the_commands_and_any_move_can_be_looked_up(page, run):
     seat(page, 2, 1, 2)
-    bid(page, "1x2")
+    bid(page, "1x2 1x4")
     enter(page, "#hand", "14")
     press(page, "#ask-calza")
     expect(page.locator("#outcome")).to_contain_text("calza")
-    bid(page, "1x4 2x4")
+    bid(page, "2x4")
     command = "query", "--hand", "14", "--against", "1,2", "--bids", "1x2 1x4 2x4", "--json"
     advice = json.loads(run(*command)[1])
     expect(page.locator("#outcome")).to_contain_text(f"Your turn: {advice['actions'][0]['action']}")
