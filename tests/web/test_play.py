@@ -143,8 +143,8 @@ def test_a_second_tap_does_nothing_though_the_browser_does_not_count_it(page):
       button.dispatchEvent(new MouseEvent("click", { detail: 1 }));
     }"""
     visit(page, RAISER)
-    for bid, time, made in ("1x2", 1000, 2), ("3x5", 1450, 2), ("3x5", 2450, 4):
-        page.eval_on_selector(f"#bid-{bid}", tap, time)
+    for each, time, made in ("1x2", 1000, 2), ("3x5", 1450, 2), ("3x5", 2450, 4):
+        page.eval_on_selector(f"#bid-{each}", tap, time)
         settle(page)
         assert moves(page) == made
 
