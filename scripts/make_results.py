@@ -30,6 +30,7 @@ def draw_policies() -> None:
         "rule-check": plots.rule_check(size=WIDE),
         "match": plots.match(dudo.match(), size=WIDE),
         "chart": draw_card(chart.evaluated()[0], chart.claim()),
+        "pocket": draw_card(chart.pocket()[0], chart.pocket_claim()),
     }
     for name, figure in figures.items():
         plots.save(figure, FIGURES / f"{name}.png")

@@ -4,7 +4,8 @@ from functools import cache
 
 import dudo
 from dudo._chart import card, sheet
-from dudo._chart.figures import Figures, figures_of
+from dudo._chart.figures import Figures, figures_of, pocket_figures
+from dudo._chart.pocket import PocketCard, pocket_card
 from dudo._rulecheck.check import Results
 from dudo._rulecheck.findings import Table
 from dudo._rulecheck.winning_verdicts import follower_wins
@@ -21,6 +22,19 @@ def evaluated() -> tuple[sheet.Sheet, Figures]:
     return sheet.sheet_of(found), figures_of(found, dudo.load(ROUND))
 
 
+@cache
+def pocket() -> tuple[PocketCard, Figures]:
+    return pocket_card(parse_round(ROUND)), pocket_figures(dudo.load(ROUND))
+
+
+def pocket_claim() -> str:
+    return sheet.claim(pocket()[1])
+
+
+def pocket_text() -> str:
+    return f"```text\n{pocket()[0].text}\n```"
+
+
 def claim() -> str:
     return sheet.claim(evaluated()[1])
 
@@ -30,7 +44,7 @@ def as_text() -> str:
 
 
 def report_section(results: Results) -> list[str | Table]:
-    rule, (_, figures) = results["rounds"][ROUND], evaluated()
+    rule = results["rounds"][ROUND]
     rows = [
         [
             f"the average rule, challenging at {threshold} above",
@@ -42,13 +56,14 @@ def report_section(results: Results) -> list[str | Table]:
         ]
         for threshold in (1, 2)
     ]
-    against_equilibrium = (share(chance, 1) for chance in figures.against_equilibrium)
-    rows.append(["the card", *against_equilibrium, *map(sheet.at_least, figures.guarantee)])
+    for name, (_, figures) in {"the pocket card": pocket(), "the full card": evaluated()}.items():
+        against_equilibrium = (share(chance, 1) for chance in figures.against_equilibrium)
+        rows.append([name, *against_equilibrium, *map(sheet.at_least, figures.guarantee)])
     return [
         "## A better rule of thumb",
-        f"`dudo chart {ROUND}` prints [a strategy that fits on a card](../docs/chart.md). Like the "
-        "average rule, it looks only at your hand and the last bid. Unlike the rule, it was found "
-        "by optimising, and it sometimes rolls a die, so that its bids give less away.",
+        "`dudo chart` prints [two strategies that fit on a card](../docs/chart.md). Like the "
+        "average rule, they look only at your hand and the last bid. The pocket card is six rules. "
+        "The full card sometimes rolls a die, so that its bids give less away.",
         Table(
             f"The chance of winning a round of {ROUND}, over all deals. Every figure is an exact "
             "sum. No opponent can hold a player below its figure against a best response:",
@@ -62,5 +77,5 @@ def report_section(results: Results) -> list[str | Table]:
             ],
             rows,
         ),
-        f"![The card for {ROUND}](figures/chart.png)",
+        f"![The full card for {ROUND}](figures/chart.png)",
     ]

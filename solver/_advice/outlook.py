@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dudo import odds
+from dudo._agents.hands import held
 from dudo._tables import Doubles
 from dudo.games._internal import Bid, Bidding, Hand, Round
 
@@ -63,11 +63,11 @@ class Outlook:
         A raise is safe if, by that player's dice alone, it is true at least half the time.
         """
         round, seat = self.round, (self.bidding.mover + 1) % self.round.seats
-        held, hidden = _held(round, seat), sum(round.dice) - round.dice[seat]
+        counts, hidden = held(round, seat), sum(round.dice) - round.dice[seat]
         lowest = {each.face: each.quantity for each in reversed(round.raises(bid, seat))}
-        safe = np.zeros(held.shape[1], np.bool_)
+        safe = np.zeros(counts.shape[1], np.bool_)
         for face, quantity in lowest.items():
-            safe |= held[face - 1] + _count(round, face, hidden).highest_even >= quantity
+            safe |= counts[face - 1] + _count(round, face, hidden).highest_even >= quantity
         return min(1.0, float(self.beliefs[seat] @ ~safe))
 
     @cached_property
@@ -77,22 +77,14 @@ class Outlook:
         others = [seat for seat in range(round.seats) if seat != self.bidding.mover]
         by_seat = [
             [
-                np.bincount(held, self.beliefs[seat], round.dice[seat] + 1)
-                for held in _held(round, seat)
+                np.bincount(counts, self.beliefs[seat], round.dice[seat] + 1)
+                for counts in held(round, seat)
             ]
             for seat in others
         ]
         return [
             reduce(np.convolve, by_face).astype(float) for by_face in zip(*by_seat, strict=True)
         ]
-
-
-@lru_cache(maxsize=256)
-def _held(round: Round, seat: int) -> NDArray[np.int64]:
-    """[face, hand]: the dice that count as the face."""
-    dice, faces = np.array(round.hands(seat)), np.arange(1, round.sides + 1)[:, None, None]
-    held: NDArray[np.int64] = ((dice == faces) | (dice == round.wild_face)).sum(axis=2)
-    return held
 
 
 def _count(round: Round, face: int, dice: int) -> odds.Count:

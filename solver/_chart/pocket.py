@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._agents.agent import LastBidAgent, pure
+from dudo._agents.agent import pure
+from dudo._agents.hands import held, quantities_and_faces
 from dudo._tables import Doubles
 from dudo.games._internal import DUDO, NO_BID, Round, count_in_words, face_name
 
@@ -34,12 +35,12 @@ class PocketCard(NamedTuple):
 
 
 def pocket_card(round: Round) -> PocketCard:
-    """The rules in words. They are the same for any numbers of dice."""
+    """The rules in words. They are the same for any numbers of dice that keep the wilds."""
     wilds = face_name(round.wild_face) if round.wild_face else ""
     face = round.sides if round.wild_face != round.sides else round.sides - 1
     needs = (
         f'A bid "needs" the dice that you lack for it: if you hold {count_in_words(1, face)}, '
-        f"{count_in_words(3, face)} needs 2."
+        f"a bid of {count_in_words(3, face)} needs 2."
     )
     least = f"Bid at least {_part(_share(round))} of all the dice in play, rounded up"
     rules = [f"{needs} Your {wilds} count for every face." if wilds else needs]
@@ -59,29 +60,21 @@ def pocket_card(round: Round) -> PocketCard:
         "Never call dudo on a bid that needs nothing, unless no bid is left.",
     ]
     sides = "" if round.sides == 6 else f" with {round.sides} sides"
-    return PocketCard(f"Two-player {round.rules_in_force.name}{sides}", rules)
+    last_die = ", on a last die" if round.rules_in_force != round.rules else ""
+    return PocketCard(f"Two-player {round.rules.name}{sides}{last_die}", rules)
 
 
-def pocket_agent(round: Round) -> LastBidAgent:
-    """The player who follows the card."""
-
-    def table(seat: int) -> Doubles:
-        needs = _needs(round, seat)
-        limit = math.ceil(_limit(round) * round.dice[1 - seat])
-        return pure(
-            round, np.array([_moves(round, last, needs, limit) for last in range(len(needs))])
-        )
-
-    return LastBidAgent(round, table)
+def pocket_chances(round: Round, seat: int) -> Doubles:
+    """[last bid, action, hand]: 1 for the move of a player who follows the card."""
+    needs, limit = _needs(round, seat), math.ceil(_limit(round) * round.dice[1 - seat])
+    return np.array([pure(round, _moves(round, last, needs, limit)) for last in range(len(needs))])
 
 
 def _needs(round: Round, seat: int) -> NDArray[np.int64]:
-    """[bid, hand], as the card counts them. `NO_BID` needs nothing."""
-    hands = round.hands(seat)
-    held = np.array([[round.count(h, f) for h in hands] for f in range(round.sides + 1)])
-    quantity, face = np.array([(0, 0), *round.ladder]).T
-    lacking = np.maximum(quantity[:, None] - held[face], 0)
-    needs: NDArray[np.int64] = lacking + ((lacking > 0) & (face == round.wild_face)[:, None])
+    """[bid, hand], as the card counts them."""
+    quantity, face = quantities_and_faces(round)
+    lacking = np.maximum(quantity[:, None] - held(round, seat)[face], 0)
+    needs: NDArray[np.int64] = lacking + ((lacking > 0) & (face + 1 == round.wild_face)[:, None])
     return needs
 
 
@@ -91,12 +84,15 @@ def _moves(round: Round, last: int, needs: NDArray[np.int64], limit: int) -> NDA
     for action in round.legal_actions(last):
         if action != DUDO:
             quantity, face = round.bid(action)
-            if last != NO_BID if face == round.wild_face else quantity >= least:
+            allowed = last != NO_BID if face == round.wild_face else quantity >= least
+            if allowed:
                 lowest.setdefault(face, action)
     if not lowest:
         return np.full(needs.shape[1], DUDO)
     bids = np.array(sorted(lowest.values(), reverse=True))
     pick, fewest = bids[needs[bids].argmin(axis=0)], needs[bids].min(axis=0)
+    if last == NO_BID:
+        return pick
     return np.where((needs[last] > 0) & (needs[last] + fewest > limit), DUDO, pick)
 
 

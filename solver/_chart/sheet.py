@@ -8,6 +8,7 @@ from itertools import chain, zip_longest
 from textwrap import fill
 from typing import NamedTuple
 
+from dudo._bounds import name_by_gap
 from dudo._chart.card import PIPS, Card, Cell, Side
 from dudo._chart.figures import Figures
 from dudo._chart.layout import BEST, CHALLENGE, LOW, OPENING, SAME, WILD, WILDS, WORST, Layout, Row
@@ -44,7 +45,9 @@ def sheet_of(card: Card) -> Sheet:
         grids += [_replies(side, table) for table in side.layout.rows]
         panels.append(Panel(heading if len(card) > 1 else "", grids))
     dashes = any("-" in row for panel in panels for grid in panel.grids for row in grid.rows)
-    key = _key(card) + ["A dash marks a case that cannot come up."] * dashes
+    key = _key(card)
+    if dashes:
+        key.append("A dash marks a case that cannot come up.")
     return Sheet(f"A card for {card[0].round.title}", panels, key)
 
 
@@ -224,16 +227,17 @@ def at_least(chance: float) -> str:
 def claim(figures: Figures) -> str:
     (opener, responder), proved = figures.against_equilibrium, map(at_least, figures.guarantee)
     return (
-        f"Over all deals, this card wins {opener:.1%} of rounds as opener and {responder:.1%} as "
-        "responder against the solver's equilibrium. It is proved to win at least "
-        f"{' and '.join(proved)} against anyone, even a player who has read it."
+        f"Over all deals, this card wins {opener:.1%} of {figures.matchup} rounds as opener and "
+        f"{responder:.1%} as responder against {name_by_gap(figures.gap)}. It is proved to win "
+        f"at least {' and '.join(proved)} against anyone, even a player who has read it."
     )
 
 
 def as_text(sheet: Sheet) -> str:
     blocks = [sheet.title]
     for heading, grids in sheet.panels:
-        blocks += [heading.upper()] * bool(heading)
+        if heading:
+            blocks.append(heading.upper())
         for grid in grids:
             wide = _grid_lines(grid)
             lines = wide if max(map(len, wide)) <= WIDTH else _grid_lines(stacked(grid))

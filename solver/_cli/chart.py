@@ -12,11 +12,17 @@ from dudo._cli.plotting import check_figure_path
 
 @click.command()
 @click.argument("source", nargs=-1)
+@click.option("--pocket", is_flag=True, help="Six rules to learn by heart, for any round of two.")
 @click.option("--out", type=PATH, help="Also draw the card, as a .pdf, .png or .svg file.")
 @game_options
 @json_option
 def chart(
-    source: tuple[str, ...], out: Path | None, rules: str | None, sides: int | None, as_json: bool
+    source: tuple[str, ...],
+    pocket: bool,
+    out: Path | None,
+    rules: str | None,
+    sides: int | None,
+    as_json: bool,
 ) -> None:
     """Print a strategy that fits on a card.
 
@@ -26,6 +32,7 @@ def chart(
     SOURCE is a round such as 2v2, or a policy file. The default is 5v5.
     """
     from dudo._chart import card, figures, search, sheet
+    from dudo._chart.pocket import PocketCard, pocket_card
     from dudo._policy.policy import profile_of
     from dudo.games._internal import is_matchup, parse_round, two_only
 
@@ -40,20 +47,24 @@ def chart(
         raise click.UsageError(f"a card is for winning one round, not for {profile.title}")
     if profile.exploited:
         raise click.UsageError(f"a card needs the equilibrium, not a policy for {profile.title}")
-    found = card.shipped(two_only(profile.round))
-    if found is None:
-        note(f"Searching for a card for {profile.title}. A large round can take a minute.")
-        found = search.find_card(policy)
-    words, wins = sheet.sheet_of(found), figures.figures_of(found, policy)
+    round = two_only(profile.round)
+    if pocket:
+        words: PocketCard | sheet.Sheet = pocket_card(round)
+        text, wins = pocket_card(round).text, figures.pocket_figures(policy)
+    else:
+        if (found := card.shipped(round)) is None:
+            note(f"Searching for a card for {profile.title}. A large round can take a minute.")
+            found = search.find_card(policy)
+        words = sheet.sheet_of(found)
+        text, wins = sheet.as_text(words), figures.figures_of(found, policy)
     if out:
         from dudo.plots import save
         from dudo.plots._chart import draw_card
 
         save(draw_card(words, sheet.claim(wins)), out)
     if as_json:
-        report = {"matchup": policy.matchup, "card": sheet.as_text(words), **wins._asdict()}
-        print_json(report | ({"path": str(out)} if out else {}))
+        print_json({"card": text, **wins._asdict()} | ({"path": str(out)} if out else {}))
         return
-    click.echo(f"{sheet.as_text(words)}\n\n{fill(sheet.claim(wins), sheet.WIDTH)}")
+    click.echo(f"{text}\n\n{fill(sheet.claim(wins), sheet.WIDTH)}")
     if out:
         click.echo(f"\nSaved to {out}")

@@ -4,18 +4,45 @@ from textwrap import fill
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import FancyBboxPatch, Rectangle
 
 from dudo._chart.layout import CHALLENGE
+from dudo._chart.pocket import PocketCard
 from dudo._chart.sheet import Grid, Panel, Sheet, stacked
 from dudo.plots._style import GREY, LIGHT_GREY, ORANGE, RED
 
 # In inches. With its margins, one panel is as wide as a sheet of A5, and two as one of A4.
 PANEL, MARGIN, ROW, LINE, LETTER = 5.33, 0.25, 0.185, 0.125, 0.068
+PLAYING_CARD = 2.5, 3.5
 SIZE = 8  # of the type, in points
 
 
-def draw_card(sheet: Sheet, claim: str) -> Figure:
+def draw_card(card: Sheet | PocketCard, claim: str) -> Figure:
+    return _draw_sheet(card, claim) if isinstance(card, Sheet) else _draw_pocket(card, claim)
+
+
+def _draw_pocket(card: PocketCard, claim: str) -> Figure:
+    """The size of a playing card."""
+    (width, height), edge, line = PLAYING_CARD, 0.14, 0.118
+    figure = Figure(figsize=PLAYING_CARD)
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    axes.set(xlim=(0, width), ylim=(height, 0))
+    border = FancyBboxPatch((0.12, 0.12), width - 0.24, height - 0.24, "round,pad=0.1")
+    axes.add_patch(border).set(fill=False, edgecolor=GREY, linewidth=0.6)
+    title = fill(card.title, 30)
+    axes.text(edge, edge, title, size=8.5, weight="bold", va="top")
+    top = edge + 0.08 + 0.14 * len(title.splitlines())
+    for number, rule in enumerate(card.rules, start=1):
+        text = fill(rule, 42)
+        axes.text(edge, top, str(number), size=6.8, weight="bold", color=RED, va="top")
+        axes.text(edge + 0.12, top, text, size=6.8, va="top")
+        top += line * len(text.splitlines()) + 0.04
+    axes.text(edge, height - edge, fill(claim, 60), size=4.9, style="italic", va="bottom")
+    return figure
+
+
+def _draw_sheet(sheet: Sheet, claim: str) -> Figure:
     figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()

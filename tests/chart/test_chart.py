@@ -158,7 +158,7 @@ def test_the_search_is_repeatable_and_beats_an_arbitrary_card(home):
     found = search.find_card(policy, steps=15)
     assert search.find_card(policy, steps=15) == found
     arbitrary = figures_of(random_card(found[0].round), policy)
-    assert np.all(np.array(figures_of(found, policy)) > arbitrary)
+    assert np.all(np.array(figures_of(found, policy)[:2]) > arbitrary[:2])
 
 
 def test_the_sweeps_raise_the_exact_score_of_each_seat(home, monkeypatch):
@@ -167,7 +167,7 @@ def test_the_sweeps_raise_the_exact_score_of_each_seat(home, monkeypatch):
 
     def scores(sweeps):
         monkeypatch.setattr(search, "SWEEPS", sweeps)
-        against_equilibrium, guarantee = figures_of(search.find_card(policy, steps=10), policy)
+        against_equilibrium, guarantee, *_ = figures_of(search.find_card(policy, steps=10), policy)
         return np.array(guarantee) + 1.5 * np.array(against_equilibrium)
 
     assert np.all(scores(1) > scores(0))
@@ -180,7 +180,15 @@ def test_a_card_whose_proof_is_too_large_loses_its_die_rolls(home, monkeypatch):
 
 
 def test_a_printed_guarantee_is_rounded_down():
-    assert "at least 25.9% and 30.0% against" in claim(Figures([0.5, 0.5], [0.25999, 0.3]))
+    figures = Figures([0.5, 0.5], [0.25999, 0.3], "2v2", 1e-4)
+    assert "at least 25.9% and 30.0% against" in claim(figures)
+
+
+def test_a_rough_policy_is_not_called_the_equilibrium(run, tmp_path):
+    dudo.solve("2v1", iterations=1).save(path := tmp_path / "rough.dudo")
+    text = " ".join(run("chart", path, "--pocket")[1].split())
+    assert "against a rough policy (gap " in text
+    assert "equilibrium" not in text
 
 
 @pytest.mark.parametrize(
