@@ -17,7 +17,7 @@ PACKED = re.compile(r"^\s+v(?:f?n?m?add|sub|mul|div|max|perm)\w*p?[sd]\s.*%[yz]m
 def main() -> None:
     from dudo import _engine
     from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
-    from dudo._solving.run import Run
+    from dudo._solving.run import SeatsRun
     from dudo._solving.seat import advance
     from dudo._solving.slices import compile_kernels
     from dudo._solving.stopping import StopCriteria
@@ -29,7 +29,7 @@ def main() -> None:
     print(f"Compiling took {time.perf_counter() - start:.0f} s.\n")
 
     round, profile = parse_round("5v5"), cProfile.Profile()
-    run = Run.start(round, Stakes.alone(round), UPDATE_RULES[DEFAULT_UPDATE])
+    run = SeatsRun.start(round, Stakes.alone(round), UPDATE_RULES[DEFAULT_UPDATE])
     while run.gap > GAP:
         for task in run.next_slices(StopCriteria(GAP)):
             profile.runcall(advance, *task)

@@ -1,12 +1,33 @@
-"""Bounds as text. Each is rounded outwards, so that what is printed is still a bound."""
+"""What a certificate proves, and that as text, which is rounded so as to be still a bound."""
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from typing import NamedTuple
 
 Bounds = tuple[float, float]
+"""On the opener's chance of winning a round of two."""
+
+
+class Gains(NamedTuple):
+    """By seat: its expected payoff, and how much more a best response to the others gets."""
+
+    values: tuple[float, ...]
+    gains: tuple[float, ...]
+
+    @property
+    def gap(self) -> float:
+        return sum(self.gains) / 2
+
+
+Certificate = Bounds | Gains
+"""Two players have bounds. A table has no value to bound, and has gains instead."""
 
 ROUGH_GAP = 0.01
 """A policy with a wider gap is rough: nothing may call it an equilibrium."""
+
+
+def gap_of(certificate: Certificate) -> float:
+    return certificate.gap if isinstance(certificate, Gains) else certificate[1] - certificate[0]
 
 
 def format_bounds(

@@ -30,11 +30,15 @@ class Stakes:
     `chances[seat][bidder][i]` is the worth when that bidder is challenged and the count exceeds the
     bid by `MARGINS[i]`. Within a match, the worth comes from smaller rounds, whose values are known
     only within bounds. The opener's certificate uses the lower ones, and the responder's the upper.
+
+    A table is solved only as a round by itself, and has no `chances`.
     """
 
     chances: tuple[tuple[tuple[float, ...], ...], ...]
 
     def __post_init__(self) -> None:
+        if self.chances == ():
+            return
         table = np.array(self.chances, float)
         if table.shape != (2, 2, len(MARGINS)) or not np.all((table >= 0) & (table <= 1)):
             raise DudoError("stakes need a chance from 0 to 1 for each seat, bidder and margin")
@@ -45,7 +49,7 @@ class Stakes:
     @property
     def interval_width(self) -> float:
         """The widest interval within which an outcome's worth is known. 0 if all are exact."""
-        return float(np.ptp(self.chances, axis=0).max())
+        return float(np.ptp(self.chances, axis=0).max()) if self.chances else 0
 
     @classmethod
     def within(cls, bounds: Callable[[int, int], tuple[float, float]]) -> Self:
@@ -62,7 +66,8 @@ class Stakes:
     @classmethod
     def alone(cls, round: Round) -> Self:
         """A round played by itself: the winner takes all."""
-        two_only(round)
+        if round.seats > 2:
+            return cls(())
         return cls.within(lambda bidder, margin: (float(round.loser(bidder, margin)),) * 2)
 
 

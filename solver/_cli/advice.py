@@ -154,9 +154,8 @@ def _at_table(bidding: "Bidding", hand: "Hand", effort: float) -> "Advice":
 
 def announce_compiling_table() -> None:
     from dudo._cli.progress import announce_compiling
-    from dudo._multiplayer.players import KERNELS
 
-    announce_compiling(KERNELS, seconds=10)
+    announce_compiling(3)
 
 
 def print_advice(advice: "Advice", every: bool = False) -> None:

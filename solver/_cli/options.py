@@ -66,6 +66,7 @@ def variant(rules: str | None, sides: int | None) -> tuple[str, int]:
 
 
 def round_from(matchup: str, rules: str | None, sides: int | None) -> "Round":
+    """A round of two."""
     from dudo.games._internal import parse_round, two_only
 
     return two_only(parse_round(matchup, *variant(rules, sides)))
@@ -79,7 +80,7 @@ def open_policy(source: str | Path, rules: str | None, sides: int | None) -> "Po
 
     name, number = variant(rules, sides)
     policy = load(source, rules=name, sides=number)
-    check_variant(profile_of(policy).round, rules, sides)
+    check_variant(profile_of(policy, tables=True).round, rules, sides)
     return policy
 
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dudo._bounds import Gains, format_gap
 from dudo._bounds import format_bounds as format_bounds
-from dudo._bounds import format_gap
 from dudo._display import percent as percent
 
 if TYPE_CHECKING:
     from fractions import Fraction
+
+    from dudo.games._internal import Round
 
 
 def note(text: str) -> None:
@@ -50,6 +52,22 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], tight: bo
 
 def bounds_and_gap(lower: float, upper: float) -> str:
     return f"{format_bounds(lower, upper)} (gap {format_gap(upper - lower)})"
+
+
+def print_gains(round: "Round", proved: Gains) -> None:
+    rows = zip(range(round.seats), round.dice, *proved, strict=True)
+    print_table(
+        ["seat", "dice", "value", "gain"],
+        (
+            [str(seat), str(dice), f"{value:+.4f}", format_gap(gain)]
+            for seat, dice, value, gain in rows
+        ),
+    )
+    click.echo(
+        "Seat 0 opens. A value is a seat's mean payoff, where losing a die pays -1.\n"
+        "No one player gets more than that gain by changing alone. The gap is half their sum.\n"
+        "This promises no chance of winning, and nothing against two who collude."
+    )
 
 
 def fraction_text(value: "Fraction | None") -> str | None:

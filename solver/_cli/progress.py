@@ -1,5 +1,6 @@
 """Live progress, on standard error."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -22,20 +23,23 @@ if TYPE_CHECKING:
 LOG_SECONDS = 5
 
 
-def announce_compiling(package: Path | None = None, seconds: int = 20) -> None:
-    """The kernels are the engine's, unless they are those of another `package`."""
+def announce_compiling(players: int = 2) -> None:
+    """A table has kernels of its own."""
+    from dudo._engine import table
     from dudo._engine.jit import cache_folder
 
-    folder = cache_folder(package) if package else cache_folder()
+    folder = cache_folder() if players == 2 else cache_folder(Path(table.__file__).parent)
     if folder is None:
         note("Compiling the kernels. With no writable cache folder, every run must do this.")
     elif not any(folder.rglob("*.nbc")):
-        note(f"Compiling the kernels, which takes about {seconds} seconds, this time only.")
+        note("Compiling the kernels, which takes about 20 seconds, this time only.")
 
 
 def _line(name: object, progress: "Progress") -> str:
+    lower, upper = progress.lower, progress.upper
+    bounds = "" if math.isnan(lower) else f"  {format_bounds(lower, upper)}"
     return (
-        f"{name}  {progress.seconds:6.1f} s  {format_bounds(progress.lower, progress.upper)}"
+        f"{name}  {progress.seconds:6.1f} s{bounds}"
         f"  gap {format_gap(progress.gap)}  {progress.nodes:,} nodes"
     )
 

@@ -5,9 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dudo._bounds import format_gap
-from dudo._cli.options import PATH, game_options, json_option, round_from
-from dudo._cli.output import bounds_and_gap, fraction_text, note, print_json, print_value
+from dudo._bounds import Gains, format_gap
+from dudo._cli.options import PATH, game_options, json_option, round_from, variant
+from dudo._cli.output import (
+    bounds_and_gap,
+    fraction_text,
+    note,
+    print_gains,
+    print_json,
+    print_value,
+)
 
 if TYPE_CHECKING:
     from dudo._policy.policy import Policy
@@ -42,8 +49,10 @@ _REASONS = {
     help="Gigabytes of memory that one round may use. The default is 4.",
 )
 @click.option(
-    "--update", default="dcfr", help="The variant of CFR: dcfr (the default), cfr, cfr+ or pcfr+."
+    "--update",
+    help="The variant of CFR: dcfr, cfr, cfr+ or pcfr+. The default is dcfr, and at a table pcfr+.",
 )
+@click.option("--palifico", is_flag=True, help="At a table: solve a palifico round.")
 @click.option(
     "--exact",
     is_flag=True,
@@ -71,7 +80,8 @@ _REASONS = {
 @json_option
 def solve(
     matchup: tuple[str, ...],
-    update: str,
+    update: str | None,
+    palifico: bool,
     exact: bool,
     whole_tree: bool,
     out: Path | None,
@@ -84,11 +94,15 @@ def solve(
     as_json: bool,
     **limits: Any,
 ) -> None:
-    """Solve a round such as 2v1, or 'all' rounds of the match.
+    """Solve a round such as 2v1 or 2v2v2, or 'all' rounds of the match for two.
 
     The result is a policy, with a lower and an upper bound on the opener's chance of winning.
     The gap between the bounds is the policy's exploitability: 0 at a Nash equilibrium.
+    For three to six players, it gives each seat's value, and the most it gains by changing alone.
     """
+    from dudo._engine.updates import default_update
+    from dudo.games._internal import parse_round
+
     name = " ".join(matchup)
     if name.strip().lower() == "all":
         from dudo._cli.matches import solve_all
@@ -97,12 +111,23 @@ def solve(
             raise click.UsageError("--overwrite is for one round: 'all' keeps the better policy")
         if exact or whole_tree:
             raise click.UsageError("--exact and --whole-tree are for one small round, not 'all'")
+        if palifico:
+            raise click.UsageError("--palifico is for one round of three or more players")
         start = round_from("5v5", rules, sides)
-        solve_all(start, limits, update, out, workers, scheduler, as_json)
+        solve_all(
+            start,
+            limits,
+            default_update(2) if update is None else update,
+            out,
+            workers,
+            scheduler,
+            as_json,
+        )
     elif workers or scheduler:
         raise click.UsageError("--workers and --scheduler are for 'dudo solve all'")
     else:
-        round = round_from(name, rules, sides)
+        round = parse_round(name, *variant(rules, sides), palifico)
+        update = default_update(round.seats) if update is None else update
         _solve_one(round, limits, update, exact, whole_tree, out, resume, overwrite, as_json)
 
 
@@ -144,10 +169,10 @@ def _solve_one(
         place = saving.place_for(state, round, Stakes.alone(round), rule)  # refuses early too
         if resume and not (state.exists() or place.exists()):
             note(f"There is no checkpoint at {state}, so this starts afresh.")
-    aim = f"to a gap of {criteria.gap:g}" + ", and then exactly" * exact
+    aim = f"to a gap of {criteria.gap:g}{', and then exactly' if exact else ''}"
     note(f"Solving {round.title} {aim}. Ctrl-C keeps the best so far.")
-    announce_compiling()
-    compile_kernels()
+    announce_compiling(round.seats)
+    compile_kernels(round.seats > 2)
     with deferring_signals():
         with round_progress(round) as callback:
             policy = solve_round(
@@ -172,13 +197,19 @@ def _solve_one(
 
 
 def _print_solved(policy: "Policy", path: Path, saved: bool, exact: bool, as_json: bool) -> None:
-    from dudo._policy.policy import profile_of
+    from dudo._policy.policy import profile_of, summarise
     from dudo._rulecheck.words import floor_in_words
 
-    method, profile, (lower, upper) = policy.method, profile_of(policy), policy.bounds
+    method, summary = policy.method, summarise(policy)
+    proved = summary.certificate
     if as_json:
+        figures = (
+            proved._asdict()
+            if isinstance(proved, Gains)
+            else dict(zip(("lower", "upper"), proved, strict=True))
+        )
         print_json(
-            {"matchup": policy.matchup, "lower": lower, "upper": upper, "gap": policy.gap}
+            {"matchup": policy.matchup, **figures, "gap": policy.gap}
             | {"target": method.target, "reached": method.stopped in ("gap", "proved")}
             | {
                 "stopped": method.stopped,
@@ -191,9 +222,14 @@ def _print_solved(policy: "Policy", path: Path, saved: bool, exact: bool, as_jso
     click.echo(f"{_REASONS[method.stopped]} after {method.seconds:.1f} s.")
     if exact and policy.value is None:
         click.echo("The exact value is not proved, but these bounds are.")
-    click.echo(f"The opener wins {bounds_and_gap(lower, upper)}.")
-    print_value(policy.value)
-    for player, strategy in zip(("opener", "responder"), profile.strategies, strict=True):
-        click.echo(f"The {player}'s strategy {floor_in_words(strategy.floor_name)}.")
+    if isinstance(proved, Gains):
+        click.echo(f"The gap is {format_gap(proved.gap)}.")
+        print_gains(summary.round, proved)
+    else:
+        click.echo(f"The opener wins {bounds_and_gap(*proved)}.")
+        print_value(policy.value)
+        strategies = profile_of(policy).strategies
+        for player, strategy in zip(("opener", "responder"), strategies, strict=True):
+            click.echo(f"The {player}'s strategy {floor_in_words(strategy.floor_name)}.")
     if saved:
         click.echo(f"Saved to {path}")

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dudo._bounds import Bounds
+from dudo._bounds import Bounds, Gains, format_gap
 from dudo._cli.options import game_options, json_option, open_policy
 from dudo._cli.output import (
     bounds_and_gap,
     format_bounds,
     fraction_text,
     note,
+    print_gains,
     print_json,
     print_value,
 )
@@ -29,16 +30,19 @@ AGREEMENT = 1e-9  # between recorded and recomputed bounds
 def verify(source: tuple[str, ...], rules: str | None, sides: int | None, as_json: bool) -> int:
     """Check a policy's bounds with exact best responses, and any proof of its exact value.
 
-    SOURCE is a policy file, or a round such as 2v2. The exit status is 1 if the file claims
-    bounds other than the true ones, or holds a false proof.
+    SOURCE is a policy file, or a round such as 2v2 or 5v5v5. The exit status is 1 if the file
+    claims figures other than the true ones, or holds a false proof.
     """
     from dudo._cli.progress import announce_compiling
     from dudo._policy.policy import profile_of, summarise
 
     name = " ".join(source)
     policy = open_policy(name, rules, sides)
-    announce_compiling()
-    summary, (lower, upper) = summarise(policy), policy.verify()
+    summary = summarise(policy)
+    announce_compiling(summary.round.seats)
+    if isinstance(proved := policy.verify(), Gains):
+        return _report_table(summary, proved, as_json)
+    lower, upper = proved
     agrees = max(abs(lower - policy.bounds[0]), abs(upper - policy.bounds[1])) < AGREEMENT
     value, mark = policy.value, summary.exploited
     false_proof = value is None and profile_of(policy).proof is not None
@@ -68,6 +72,22 @@ def verify(source: tuple[str, ...], rules: str | None, sides: int | None, as_jso
     if false_proof:
         note("dudo: the file holds a proof of an exact value, which proves nothing of its game")
     return 0 if agrees and not false_proof else 1
+
+
+def _report_table(summary: "Summary", proved: Gains, as_json: bool) -> int:
+    import numpy as np
+
+    agrees = bool(np.allclose(proved, summary.certificate, rtol=0, atol=AGREEMENT))
+    if as_json:
+        report = {"matchup": str(summary.round), **proved._asdict(), "gap": proved.gap}
+        print_json(report | {"agrees": agrees})
+    else:
+        verdict = "as the file says" if agrees else "NOT what the file says"
+        click.echo(f"{summary.title}: the gap is {format_gap(proved.gap)}, {verdict}.")
+        print_gains(summary.round, proved)
+    if not agrees:
+        note("dudo: the values and gains that the file claims are not its true ones")
+    return 0 if agrees else 1
 
 
 def _proven_in_match(summary: "Summary", bounds: Bounds, file: Path) -> Bounds:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from dudo._tables import Doubles, Indices
 from dudo.games._internal import DUDO, DudoError, Round
 
+MOST_ACTIONS = 255  # an action is stored in a byte
+
 
 def lowest_bid(round: Round, seat: int, floor: int) -> int:
     """The lowest bid that a seat with this floor can make. Not every bid may open a round."""

@@ -49,6 +49,11 @@ UPDATE_RULES = {
     )
 }
 DEFAULT_UPDATE = "dcfr"
+TABLE_UPDATE = "pcfr+"  # without prediction, three or more players circle round an equilibrium
+
+
+def default_update(players: int) -> str:
+    return DEFAULT_UPDATE if players == 2 else TABLE_UPDATE
 
 
 def update_rule(name: str, whole_tree: bool = False) -> UpdateRule:

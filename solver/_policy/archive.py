@@ -25,7 +25,7 @@ from numpy.typing import DTypeLike, NDArray
 from dudo._files import writing
 from dudo.games._internal import DudoError
 
-VERSIONS = {"policy": 1, "checkpoint": 2}  # the one written, and the newest that is read
+VERSIONS = {"policy": 2, "checkpoint": 3}  # the one written, and the newest that is read
 MANIFEST, CHECKSUM = "manifest.json", "manifest.sha256"
 MAX_MANIFEST_BYTES = 2**20
 MAX_BYTES = {"policy": 2**30, "checkpoint": 2**34}  # of all blocks, unpacked

@@ -20,14 +20,18 @@ _BLOCKS = "action", "children", "cells", "hand", "weight"  # the file's names fo
 
 def encode_game(round: Round, stakes: Stakes) -> dict[str, Any]:
     chances = stakes.chances if are_for_match(round, stakes) else None
-    return {"rules": round.rules.name, "dice": round.dice, "sides": round.sides, "stakes": chances}
+    game = {"rules": round.rules.name, "dice": round.dice, "sides": round.sides}
+    return game | {"palifico": round.palifico, "stakes": chances}
 
 
 def decode_game(fields: dict[str, Any]) -> tuple[Round, Stakes]:
-    dice = checked(fields["dice"], tuple[Count, Count])
-    round = Round(parse_rules(fields["rules"]), dice, fields["sides"])
+    dice = checked(fields["dice"], tuple[Count, ...])
+    palifico = checked(fields.get("palifico", False), bool)
+    round = Round(parse_rules(fields["rules"]), dice, fields["sides"], palifico)
     if fields["stakes"] is None:
         return round, Stakes.alone(round)
+    if round.seats > 2 or not fields["stakes"]:
+        raise DudoError(f"its stakes are impossible under the rules of {round.title}")
     stakes = Stakes(checked(fields["stakes"], tuple[tuple[tuple[Number, ...], ...], ...]))
     if are_for_match(round, stakes) and (
         not differ_in_match(round) or contradict(stakes, in_match(round, lambda _: UNKNOWN))
@@ -89,6 +93,13 @@ def encode_strategy(strategy: Strategy, owner: str = "") -> Blocks:
 
 def _block(owner: str, seat: int, name: str) -> str:
     return f"{owner}/seat{seat}/{name}".removeprefix("/")
+
+
+def decode_strategies(reader: Reader, round: Round, owner: str = "") -> tuple[Strategy, ...]:
+    strategies = tuple(decode_strategy(reader, round, seat, owner) for seat in range(round.seats))
+    if len({strategy.floor for strategy in strategies[1:]}) > 1:
+        raise DudoError("the strategy is invalid: the seats merge different openings")
+    return strategies
 
 
 def decode_strategy(reader: Reader, round: Round, seat: int, owner: str = "") -> Strategy:

@@ -5,7 +5,9 @@ import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from dudo._bounds import Bounds, Certificate, Gains, gap_of
 from dudo._exact.proof import proved_value
 from dudo._files import check_writable, holds_nothing
 from dudo._policy import archive, codec
@@ -15,7 +17,8 @@ from dudo._policy.profile import Profile
 from dudo._policy.stakes import RoundWithStakes
 from dudo.games._internal import DudoError, Round, is_matchup
 
-STORED_NAME = re.compile(r".+-d\d-\dv\d(-match)?\.dudo", re.I)  # as `store.file_name` makes them
+STORED_NAME = re.compile(r".+-d\d-\d(v\d)+(-match|-palifico)?\.dudo", re.I)
+"""As `store.file_name` makes them."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Method:
     seconds: Number  # spent solving, over all resumed runs
     target: Number  # the gap asked for
     stopped: str  # why: docs/commands.md and docs/exact.md list the reasons
-    history: tuple[tuple[Number, Number, Number], ...]  # seconds, lower, upper
+    history: tuple[tuple[Number, Number, Number], ...]  # seconds, lower, upper. A table's: 0, gap
     history_iterations: tuple[Count, ...] = ()  # at its last entries: an older file has none
     whole_tree: bool = False
 
@@ -36,22 +39,33 @@ class Method:
 class Summary(RoundWithStakes):
     """What a policy's file says of it, without its strategies."""
 
-    bounds: tuple[float, float]
+    certificate: Certificate
     method: Method
 
     @property
+    def bounds(self) -> Bounds:
+        if isinstance(self.certificate, Gains):
+            raise DudoError(
+                f"{self.title} has no bounds, since only a round of two has one value: "
+                "use its values and gains"
+            )
+        return self.certificate
+
+    @property
     def gap(self) -> float:
-        return self.bounds[1] - self.bounds[0]
+        return gap_of(self.certificate)
 
 
 def write(path: Path, summary: Summary, profile: Profile) -> None:
-    opener, responder = profile.strategies
+    proved = summary.certificate
     fields = codec.encode_game(summary.round, summary.stakes) | {
-        "bounds": summary.bounds,
+        **(proved._asdict() if isinstance(proved, Gains) else {"bounds": proved}),
         "method": asdict(summary.method),
         "limits": [codec.encode_floor(strategy.floor) for strategy in profile.strategies],
     }
-    blocks = codec.encode_strategy(opener) | codec.encode_strategy(responder)
+    blocks: codec.Blocks = {}
+    for strategy in profile.strategies:
+        blocks |= codec.encode_strategy(strategy)
     blocks |= codec.encode_proof(profile.proof)
     for strategy in profile.exploited.strategies if profile.exploited else ():
         blocks |= codec.encode_strategy(strategy, codec.EXPLOITED)
@@ -61,17 +75,16 @@ def write(path: Path, summary: Summary, profile: Profile) -> None:
 def read(path: Path) -> tuple[Summary, Profile]:
     with archive.reading(path, "policy") as reader:
         summary = _summarise(reader)
-        opener, responder = (codec.decode_strategy(reader, summary.round, s) for s in (0, 1))
-        proof = codec.decode_proof(reader)
-        profile = Profile(summary.round, summary.stakes, (opener, responder), proof=proof)
+        strategies = codec.decode_strategies(reader, summary.round)
+        proof = codec.decode_proof(reader) if summary.round.seats == 2 else None
+        profile = Profile(summary.round, summary.stakes, strategies, proof=proof)
         return summary, replace(profile, exploited=_read_exploited(reader, summary))
 
 
 def _read_exploited(reader: archive.Reader, summary: Summary) -> Exploited | None:
     if not (mark := summary.exploited) or mark.player != A_POLICY:
         return mark
-    theirs = (codec.decode_strategy(reader, summary.round, s, codec.EXPLOITED) for s in (0, 1))
-    return replace(mark, strategies=tuple(theirs))
+    return replace(mark, strategies=codec.decode_strategies(reader, summary.round, codec.EXPLOITED))
 
 
 def read_summary(path: Path) -> Summary:
@@ -80,12 +93,22 @@ def read_summary(path: Path) -> Summary:
 
 
 def _summarise(reader: archive.Reader) -> Summary:
-    lower, upper = checked(reader.fields["bounds"], tuple[Number, Number])
-    if not lower <= upper <= 1:
-        raise DudoError("it is damaged: its bounds are impossible")
     method = checked(reader.fields["method"], Method)
     game, mark = codec.decode_game(reader.fields), codec.decode_exploited(reader.fields)
-    return Summary(*game, (lower, upper), method, exploited=mark)
+    return Summary(*game, _certificate(reader.fields, game[0]), method, exploited=mark)
+
+
+def _certificate(fields: dict[str, Any], round: Round) -> Certificate:
+    if round.seats == 2:
+        lower, upper = checked(fields["bounds"], tuple[Number, Number])
+        if not lower <= upper <= 1:
+            raise DudoError("it is damaged: its bounds are impossible")
+        return lower, upper
+    values = checked(fields["values"], tuple[float, ...])
+    gains = checked(fields["gains"], tuple[Number, ...])
+    if not (len(values) == len(gains) == round.seats and all(abs(v) < 2 for v in values)):
+        raise DudoError("it is damaged: its values and gains are impossible")
+    return Gains(values, gains)
 
 
 def held_gap(path: Path, title: str) -> float:

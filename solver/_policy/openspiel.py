@@ -10,11 +10,12 @@ from dudo._policy.profile import Profile
 from dudo._policy.stakes import game_title
 from dudo.games._internal import (
     DUDO,
-    NO_BID,
+    Bidding,
     DudoError,
     DudoState,
     Hand,
     Round,
+    first_round,
     game_of,
     hand_numbers,
     is_match,
@@ -38,11 +39,9 @@ def round_of(game: Any) -> Round:
     game = unwrapped(game)
     name, given = game.get_type().short_name, game.get_parameters()
     if name == "python_dudo":
-        if players := given.get("players"):
-            raise DudoError(f"only two-player rounds are solved: dudo.Bot plays {players} players")
         if given["match"]:
             raise DudoError("match=True is many rounds: solve each round, or use dudo.match")
-        return Round(parse_rules(given["rules"]), (given["dice0"], given["dice1"]), given["sides"])
+        return first_round(game)
     if name != "liars_dice":
         raise DudoError(f"{name} is not supported: only python_dudo and liars_dice are")
     rules = parse_rules(LIARS_DICE_RULES[given["bidding_rule"]])
@@ -119,18 +118,20 @@ class _TrueZero(int):
 class OpenSpielPolicy(openspiel_policy.Policy):  # type: ignore[misc]
     def __init__(self, profile: Profile) -> None:
         game = profile.openspiel_game or game_of(profile.round, profile.for_match)
-        super().__init__(game, [0, 1])
+        super().__init__(game, list(range(profile.round.seats)))
         self.profile = profile
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
         round, state = self.profile.round, decision_in(state)
         check_fit(self.profile, *game_in(state))
         hand, bids = view_of(state, round)
-        number, choices = hand_numbers(len(hand), round.sides)[hand], self.profile.choices(bids)
+        number = hand_numbers(len(hand), round.sides)[hand]
+        bidding = state_of(state).bidding if round.seats > 2 else Bidding.of(round, bids)
+        choices = self.profile.choices(bids, bidding.mover)
         chances = {
             action_of(state, round, action): float(
                 choices[action][number] if action in choices else 0
             )
-            for action in round.legal_actions(bids[-1] if bids else NO_BID)
+            for action in map(round.action, bidding.legal_moves)
         }
         return {_TrueZero(): 1.0} if list(chances) == [0] else chances

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dudo._bounds import format_bounds, format_gap
+from dudo._bounds import Bounds, Certificate, Gains, format_bounds, format_gap, gap_of
 from dudo._display import html_table
 from dudo._exact.proof import proved_value
 from dudo._files import as_path, taking_turns
@@ -15,7 +15,18 @@ from dudo._policy.files import Method, Summary
 from dudo._policy.profile import Profile
 from dudo._tables import Doubles
 from dudo._warnings import warn
-from dudo.games._internal import DUDO, Bids, DudoError, Hand, Round, is_whole, parse_bids, quoted
+from dudo.games._internal import (
+    DUDO,
+    Bidding,
+    Bids,
+    DudoError,
+    Hand,
+    Round,
+    is_whole,
+    parse_bids,
+    quoted,
+    two_only,
+)
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -27,21 +38,26 @@ if TYPE_CHECKING:
 class Policy:
     """A strategy for each seat of a round, which `dudo.solve`, `exploit` and `load` return.
 
-    The two are a Nash equilibrium to within `gap`, which is their exploitability.
+    They are a Nash equilibrium to within `gap`. For two players that is their exploitability.
     """
 
-    bounds: tuple[float, float]
-    """The opener's chance of winning under perfect play lies within these."""
+    _certificate: Certificate
     method: Method
     _profile: Profile
 
     def __repr__(self) -> str:
+        if isinstance(self._certificate, Gains):
+            return f"<Policy for {self._profile.title}: gap {format_gap(self.gap)}>"
         return f"<Policy for {self._profile.title}: {format_bounds(*self.bounds, 6)}>"
 
     def _repr_html_(self) -> str:
+        title = f"Policy for {self._profile.title}"
+        if isinstance(self._certificate, Gains):
+            seats = enumerate(zip(self.values, self.gains, strict=True))
+            rows = [[str(seat), f"{value:+.4f}", format_gap(gain)] for seat, (value, gain) in seats]
+            return html_table(title, ["seat", "value", "gain by changing alone"], rows)
         headers = ["opener's chance of winning", "gap (exploitability)"]
-        row = [format_bounds(*self.bounds), format_gap(self.gap)]
-        return html_table(f"Policy for {self._profile.title}", headers, [row])
+        return html_table(title, headers, [[format_bounds(*self.bounds), format_gap(self.gap)]])
 
     @property
     def matchup(self) -> str:
@@ -59,9 +75,27 @@ class Policy:
         return self._profile.round.sides
 
     @property
+    def bounds(self) -> Bounds:
+        """For two players: the opener's chance of winning under perfect play lies within these."""
+        return summarise(self).bounds
+
+    @property
+    def values(self) -> tuple[float, ...]:
+        """By seat: its expected payoff if all follow the policy. Losing a die pays -1."""
+        return self._gains().values
+
+    @property
+    def gains(self) -> tuple[float, ...]:
+        """By seat: how much more than its value an exact best response to the others gets."""
+        return self._gains().gains
+
+    def _gains(self) -> Gains:
+        return self._certificate if isinstance(self._certificate, Gains) else self._profile.gains
+
+    @property
     def gap(self) -> float:
-        """The exploitability: the distance between the bounds, which is 0 at an equilibrium."""
-        return self.bounds[1] - self.bounds[0]
+        """Half the sum of the gains, which for two players is the distance between the bounds."""
+        return gap_of(self._certificate)
 
     @property
     def value(self) -> Fraction | None:
@@ -80,23 +114,32 @@ class Policy:
 
     def hands(self, seat: int) -> tuple[Hand, ...]:
         """Every hand of `seat`, as sorted dice, in the order that `strategy` uses. Seat 0 opens."""
-        if not is_whole(seat, 0, 1):
-            raise DudoError(f"there is no seat {seat!r}: seat 0 opens and seat 1 responds")
-        return self._profile.round.hands(seat)
+        return self._profile.round.hands(self._checked(seat))
 
-    def strategy(self, bids: Bids = ()) -> dict[str, Doubles]:
-        """For the seat to move after `bids`: each action's name, with its probability by hand.
+    def _checked(self, seat: int) -> int:
+        if not is_whole(seat, 0, last := self._profile.round.seats - 1):
+            raise DudoError(f"there is no seat {seat!r}: seat 0 opens, and the last is {last}")
+        return int(seat)
 
-        `bids` is text such as "1x6 2x3", or a list of such bids.
-        This is exactly what `bounds` certify. Actions that no hand plays are left out.
+    def strategy(self, bids: Bids = (), *, seat: int | None = None) -> dict[str, Doubles]:
+        """For the seat in turn after `bids`: each action's name, with its probability by hand.
+
+        `bids` is text such as "1x6 2x3", or a list of such bids. At a table, `seat` may name a
+        player who is asked out of turn, and whose actions are calza and pass.
+        This is exactly what is certified. Actions that no hand plays are left out.
         """
-        names, choices = self._profile.round.action_names, self._profile.choices(self._read(bids))
-        return {names[action]: chances for action, chances in choices.items()}
+        round, actions = self._profile.round, self._read(bids)
+        if seat is not None:
+            seat = self._checked(seat)
+            if not Bidding(round, tuple(map(round.bid, actions))).asking(seat):
+                raise DudoError(f"seat {seat} has no move after {quoted(bids)}")
+        choices = self._profile.choices(actions, seat)
+        return {round.action_names[action]: chances for action, chances in choices.items()}
 
     def _read(self, bids: Bids) -> list[int]:
         """Like `parse_bids`, but much faster on a legal list in the output's own notation."""
         round = self._profile.round
-        if not isinstance(bids, list | tuple):
+        if not isinstance(bids, list | tuple) or round.seats > 2:
             return parse_bids(round, bids)
         ids, actions, last = round.action_ids, [], DUDO
         for bid in bids:
@@ -106,8 +149,10 @@ class Policy:
             actions.append(last := action)
         return actions
 
-    def verify(self) -> tuple[float, float]:
-        """Return the lower and the upper bound, by an exact best response to each seat."""
+    def verify(self) -> Certificate:
+        """Return the bounds, or a table's values and gains, by exact best responses."""
+        if isinstance(self._certificate, Gains):
+            return self._profile.gains
         return self._profile.guarantee(0), 1 - self._profile.guarantee(1)
 
     def to_openspiel(self) -> "OpenSpielPolicy":
@@ -142,16 +187,22 @@ class Policy:
             )
 
 
-def profile_of(policy: Policy) -> Profile:
-    """The round, stakes and strategies of a policy. Raises if a user passed anything else."""
+def profile_of(policy: Policy, *, tables: bool = False) -> Profile:
+    """The round, stakes and strategies of a policy. Raises if a user passed anything else.
+
+    It also refuses a policy of three or more players, unless the caller can take `tables`.
+    """
     if not isinstance(policy, Policy):
         raise DudoError(f"expected a policy from dudo.load or dudo.solve, not {quoted(policy)}")
-    return policy._profile  # noqa: SLF001
+    profile = policy._profile  # noqa: SLF001
+    if not tables:
+        two_only(profile.round)
+    return profile
 
 
 def with_proof(policy: Policy, proof: bytes | None) -> Policy:
     """The policy with this proof of its round's value, unless it has one of its own."""
-    profile = profile_of(policy)
+    profile = profile_of(policy, tables=True)
     if proof is None or profile.proof is not None:
         return policy
     return replace(policy, _profile=replace(profile, proof=proof))
@@ -159,34 +210,36 @@ def with_proof(policy: Policy, proof: bytes | None) -> Policy:
 
 def for_round(policy: Policy, round: Round) -> Policy:
     """The policy under the name of `round`, which must be the same game as its own."""
-    profile = profile_of(policy)
+    profile = profile_of(policy, tables=True)
     if profile.round == round:
         return policy
-    opener, responder = (replace(strategy, round=round) for strategy in profile.strategies)
-    return replace(policy, _profile=replace(profile, round=round, strategies=(opener, responder)))
+    strategies = tuple(replace(strategy, round=round) for strategy in profile.strategies)
+    return replace(policy, _profile=replace(profile, round=round, strategies=strategies))
 
 
 def summarise(policy: Policy) -> Summary:
-    profile = profile_of(policy)
+    profile = profile_of(policy, tables=True)
     game = profile.round, profile.stakes
-    return Summary(*game, policy.bounds, policy.method, exploited=profile.exploited)
+    return Summary(*game, policy._certificate, policy.method, exploited=profile.exploited)  # noqa: SLF001
 
 
 def read_policy(path: Path) -> Policy:
     """The policy in a file. `store.load` also checks its stakes against the smaller rounds."""
     summary, profile = files.read(path)
-    return Policy(summary.bounds, summary.method, profile)
+    return Policy(summary.certificate, summary.method, profile)
 
 
 def save_unless_beaten(policy: Policy, path: Path) -> float | None:
     """Save the policy, unless the file holds a better one: then return the gap of that one."""
     with taking_turns(path):
-        rival = files.held_gap(path, profile_of(policy).title)
+        rival = files.held_gap(path, profile_of(policy, tables=True).title)
         if rival < policy.gap and files.is_intact(path):
             return rival
-        _write(with_proof(policy, files.held_proof(path, profile_of(policy).round)), path)
+        _write(
+            with_proof(policy, files.held_proof(path, profile_of(policy, tables=True).round)), path
+        )
     return None
 
 
 def _write(policy: Policy, path: Path) -> None:
-    files.write(path, summarise(policy), profile_of(policy))
+    files.write(path, summarise(policy), profile_of(policy, tables=True))

@@ -29,7 +29,7 @@ def after(round: Round, bidder: int, margin: int, known: Known) -> Bounds:
 
 def differ_in_match(round: Round) -> bool:
     """Whether this round is another game within a match than when it is played by itself."""
-    return round.rules.margin_stakes and round.dice != (1, 1)
+    return round.seats > 2 or (round.rules.margin_stakes and round.dice != (1, 1))
 
 
 def in_match(round: Round, known: Known) -> Stakes:

@@ -38,7 +38,7 @@ def make_folder(folder: Path) -> None:
 def file_name(round: Round, for_match: bool = False) -> str:
     """Where stakes depend on the margin, a round within a match is a game of its own."""
     ending = "-match" if for_match and round.rules.margin_stakes else ""
-    return f"{round.rules.name}-d{round.sides}-{round}{ending}.dudo"
+    return f"{round.rules.name}-d{round.sides}-{round}{ending}.dudo".replace(" ", "-")
 
 
 def summary_of(path: Path, round: Round, for_match: bool = False) -> Summary:

@@ -21,7 +21,7 @@ from dudo._policy.policy import save_unless_beaten
 from dudo._policy.stakes import are_for_match, game_title
 from dudo._solving import saving
 from dudo._solving.interrupts import deferring_signals
-from dudo._solving.run import Progress, Run
+from dudo._solving.run import Progress, Run, SeatsRun
 from dudo._solving.slices import advance_elsewhere, compile_kernels
 from dudo._solving.solve import drive
 from dudo._solving.stopping import StopCriteria
@@ -91,6 +91,11 @@ class _Active:
     slices: list[Future[tuple[bytes, float]]] = field(default_factory=list)
 
     @property
+    def run(self) -> SeatsRun:
+        assert isinstance(self.saver.run, SeatsRun)
+        return self.saver.run
+
+    @property
     def ready(self) -> bool:
         return all(future.done() for future in self.slices)
 
@@ -99,7 +104,7 @@ class _Active:
         return self.saver.run.seconds - self.seconds_before
 
     def submit(self, workers: Workers) -> None:
-        run, criteria = self.saver.run, self.task.criteria
+        run, criteria = self.run, self.task.criteria
         with explaining_failures():
             self.slices = [
                 workers.executor.submit(
@@ -114,7 +119,7 @@ class _Active:
     def collect(self) -> None:
         with explaining_failures():
             states, seconds = zip(*(future.result() for future in self.slices), strict=True)
-            self.saver.run.jobs = [job for state in states for job in pickle.loads(state)]
+            self.run.jobs = [job for state in states for job in pickle.loads(state)]
             self.slices = []
         self.saver.run.record(max(seconds))
         self.saver.save_if_due()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from dudo._engine.certificate import guarantee
-from dudo._solving.run import Progress, Run
+from dudo._solving.run import Progress, SeatsRun
 from dudo._solving.stopping import StopCriteria, usual_gap
 from dudo.games._internal import Round
 
@@ -28,7 +28,7 @@ def exact_criteria(
 
 
 def prove(
-    run: Run,
+    run: SeatsRun,
     seconds: float,
     callback: Callable[[Progress], object] | None,
     ctrl_c: threading.Event,

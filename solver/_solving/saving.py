@@ -12,6 +12,7 @@ from dudo._policy import archive, codec
 from dudo._policy.stakes import are_for_match, game_title
 from dudo._solving.checkpoint import restore, save
 from dudo._solving.run import Run
+from dudo._solving.slices import fresh_run
 from dudo._tables import Stakes
 from dudo._warnings import warn
 from dudo.games._internal import DudoError, Round
@@ -150,7 +151,7 @@ def start(path: Path | None, round: Round, stakes: Stakes, rule: UpdateRule) -> 
     place = place_for(path, round, stakes, rule) if path else None
     if place != path:
         warn(f"This checkpoint goes to {place}, to keep it apart from that of another solve.")
-    return Saver(Run.start(round, stakes, rule), place)
+    return Saver(fresh_run(round, stakes, rule), place)
 
 
 def resume(path: Path, round: Round, stakes: Stakes, rule: UpdateRule) -> Saver:
@@ -176,4 +177,4 @@ def resume_if_possible(path: Path | None, round: Round, stakes: Stakes, rule: Up
             return Saver(restore(place), place, resumed=True)
         except DudoError as error:
             warn(f"Starting {round} afresh: {error}")
-    return Saver(Run.start(round, stakes, rule), place)
+    return Saver(fresh_run(round, stakes, rule), place)

@@ -1,36 +1,29 @@
-"""Running one slice of a solve: both seats in this process, or one seat on a worker."""
+"""Running one slice of a solve: all of it in this process, or one seat's on a worker."""
 
 import pickle
 import threading
 import time
 from functools import cache
 
-from dudo._engine.threads import Threads
-from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
-from dudo._solving.run import Run
+from dudo._engine.backend import never
+from dudo._engine.threads import ONE_THREAD, Threads
+from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, UpdateRule
+from dudo._solving.run import Run, SeatsRun
 from dudo._solving.seat import Slice, advance
 from dudo._solving.stopping import StopCriteria
+from dudo._solving.table import TableRun
 from dudo._tables import Stakes
 from dudo.games._internal import RULES, Round
-
-THREADS_PAY = 5000  # with smaller trees, the seats would only fight over Python's lock
 
 
 def advance_here(
     run: Run, criteria: StopCriteria, seconds: float, threads: Threads, ctrl_c: threading.Event
 ) -> None:
-    """Each seat takes a thread. The thread that is done first helps the other."""
-
     def interrupted() -> bool:
         return ctrl_c.is_set() or time.perf_counter() - start > seconds
 
     start = time.perf_counter()
-    tasks = run.next_slices(criteria)
-    if len(tasks) == 1 or max(job.search.size for job in run.jobs) < THREADS_PAY:
-        for jobs, slice in tasks:
-            advance(jobs, slice, interrupted, threads)
-    else:
-        threads.hand_out(lambda task: advance(*task, interrupted, threads), tasks)
+    run.advance(criteria, interrupted, threads)
     run.record(time.perf_counter() - start)
 
 
@@ -42,9 +35,13 @@ def advance_elsewhere(state: bytes, slice: Slice, seconds: float) -> tuple[bytes
     return pickle.dumps(jobs), spent
 
 
+def fresh_run(round: Round, stakes: Stakes, rule: UpdateRule) -> Run:
+    return SeatsRun.start(round, stakes, rule) if round.seats == 2 else TableRun.start(round, rule)
+
+
 @cache
-def compile_kernels() -> None:
+def compile_kernels(for_table: bool = False) -> None:
     """Compile every kernel, or load it from the cache, so that no solve's time includes that."""
-    round = Round(RULES["perudo"], (1, 1), sides=3)
-    run = Run.start(round, Stakes.alone(round), UPDATE_RULES[DEFAULT_UPDATE])
-    advance(*run.next_slices(StopCriteria(0))[0])
+    round = Round(RULES["perudo"], (1, 1, 1) if for_table else (1, 1), sides=3)
+    run = fresh_run(round, Stakes.alone(round), UPDATE_RULES[DEFAULT_UPDATE])
+    run.advance(StopCriteria(0), never, ONE_THREAD)

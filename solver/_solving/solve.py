@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from dudo._engine.threads import Threads
-from dudo._engine.updates import DEFAULT_UPDATE, update_rule
+from dudo._engine.updates import default_update, update_rule
 from dudo._files import as_path
 from dudo._policy.openspiel import round_of
 from dudo._policy.policy import Policy
-from dudo._solving import saving
+from dudo._solving import saving, table
 from dudo._solving.exact import exact_criteria, prove
 from dudo._solving.interrupts import deferring_signals
-from dudo._solving.run import Progress
+from dudo._solving.run import Progress, SeatsRun
 from dudo._solving.slices import advance_here, compile_kernels
 from dudo._solving.stopping import StopCriteria
 from dudo._solving.whole_tree import advance_whole, check_size, chosen_iterations
@@ -35,7 +35,7 @@ def solve(
     seconds: float | None = None,
     iterations: int | None = None,
     memory_gb: float | None = None,
-    update: str = DEFAULT_UPDATE,
+    update: str | None = None,
     callback: Callback | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     resume: bool = False,
@@ -43,7 +43,7 @@ def solve(
     whole_tree: bool = False,
     callback_at: Iterable[int] | None = None,
 ) -> Policy:
-    """Solve a round, given as a matchup such as "2v1" or as an OpenSpiel game.
+    """Solve a round, given as a matchup such as "2v1" or "2v2v2", or as an OpenSpiel game.
 
     It stops at the first limit met, or at Ctrl-C, and returns the best policy so far;
     `policy.method.stopped` says why. `callback` gets a `Progress` after every slice of work.
@@ -65,6 +65,7 @@ def solve(
         iterations = chosen[-1] if iterations is None else iterations
     limits = {"gap": gap, "seconds": seconds, "iterations": iterations, "memory_gb": memory_gb}
     criteria = checked_criteria(round, limits, exact, whole_tree)
+    update = default_update(round.seats) if update is None else update
     rule, stakes = update_rule(update, bool(whole_tree)), Stakes.alone(round)
     if chosen and not (whole_tree and callback is not None):
         raise DudoError("callback_at needs a callback, and whole_tree=True")
@@ -77,11 +78,12 @@ def solve(
         saver = saving.resume(path, round, stakes, rule)
     else:
         raise DudoError("resume needs a checkpoint to go on from")
-    compile_kernels()
+    compile_kernels(round.seats > 2)
     run, before, proof = saver.run, saver.run.seconds, None
     with deferring_signals() as stop:
         stopped = drive(saver, criteria, callback, chosen)
         if exact and stopped not in ("time", "interrupt"):
+            assert isinstance(run, SeatsRun)
             stopped, proof = prove(run, criteria.seconds_left(run.seconds - before), callback, stop)
     return run.policy(criteria, stopped, None if isinstance(game, str) else game, proof)
 
@@ -95,6 +97,10 @@ def checked_criteria(
             raise DudoError(f"{name} must be True or False, not {quoted(flag)}")
     if exact and whole_tree:
         raise DudoError("an exact solve grows its own tree: ask for it or for the whole tree")
+    if round.seats > 2:
+        if exact or whole_tree:
+            raise DudoError(f"exact and whole-tree solves are for two players, not for {round}")
+        table.check_size(round)
     criteria = exact_criteria(round, **limits) if exact else StopCriteria.of(round, **limits)
     if whole_tree:
         check_size(round, criteria)
@@ -116,7 +122,7 @@ def drive(
         while not (stopped := run.reason_to_stop(criteria, run.seconds - before, stop.is_set())):
             left, place = criteria.seconds_left(run.seconds - before), bisect(chosen, run.age)
             due = chosen[place] if place < len(chosen) else math.inf
-            if run.rule.whole_tree:
+            if run.rule.whole_tree and isinstance(run, SeatsRun):
                 advance_whole(run, min(due, criteria.iterations or math.inf), left, stop)
             else:
                 advance_here(run, criteria, left, threads, stop)

@@ -62,6 +62,8 @@ class StopCriteria:
 
 def usual_gap(round: Round) -> float:
     """A gap that takes a few minutes at most. A round's cost follows the length of its ladder."""
+    if round.seats > 2:
+        return 1e-3 if sum(round.dice) <= 4 else 1e-2
     if round.rules.face_first and len(round.ladder) > 12:
         return 1e-4  # the bidding keeps to one or two faces, whatever the size
     for bids, gap in (12, 1e-6), (24, 1e-4), (36, 2e-3), (48, 5e-3), (60, 1e-2):

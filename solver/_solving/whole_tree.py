@@ -17,7 +17,7 @@ from dudo._engine.cfr import Learner
 from dudo._engine.quantise import quantise
 from dudo._engine.search import Search
 from dudo._engine.tree import Tree, realisation_plan
-from dudo._solving.run import Run
+from dudo._solving.run import SeatsRun
 from dudo._solving.stopping import StopCriteria
 from dudo._tables import Floats
 from dudo.games._internal import DudoError, Round, is_whole, quoted
@@ -58,7 +58,7 @@ def chosen_iterations(given: Any) -> list[int]:
     return sorted(set(map(int, chosen)))
 
 
-def advance_whole(run: Run, most: float, seconds: float, ctrl_c: threading.Event) -> None:
+def advance_whole(run: SeatsRun, most: float, seconds: float, ctrl_c: threading.Event) -> None:
     """Do one slice, up to `most` iterations in all, and certify the average strategies."""
     start, search = time.perf_counter(), run.jobs[0].search
     if not search.iterations:

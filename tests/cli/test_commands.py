@@ -49,7 +49,7 @@ def test_a_worse_policy_is_not_saved_over_a_better_one(run, tmp_path):
 
 
 def test_verify_catches_bounds_that_the_strategy_does_not_earn(run, rough, tmp_path):
-    replace(rough, bounds=(0.63, 0.631)).save(tmp_path / "boast.dudo")
+    replace(rough, _certificate=(0.63, 0.631)).save(tmp_path / "boast.dudo")
     status, output, _ = run("verify", tmp_path / "boast.dudo", "--json")
     assert (status, json.loads(output)["lower"]) == (1, rough.bounds[0])
 

@@ -43,7 +43,7 @@ def test_the_bids_say_who_opened(run, against):
         ("query --hand 12 --against 2,-1", "not -1"),
         ("review --hand 1 --against 2,2 --seat 3 --bids 1x2", "seats 0 to 2"),
         ("review --hand 1 --against 2,2 --seat 0 --bids 1x2,calza", "say who called it"),
-        ("solve 2v2v2", "a table of 3 players"),
+        ("solve 2v2v2 --palifico", "a player with 1 die"),
         ("chart 2v2v2", "a table of 3 players"),
         ("play 4", "--players 4"),
         ("play --players 7", "2 to 6 players"),

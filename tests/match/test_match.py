@@ -31,7 +31,7 @@ def test_the_shipped_match_follows_the_recursion():
 
 def test_where_winning_is_not_proven_better_the_bounds_cover_both_outcomes():
     round = parse_round("2v2")
-    summary = replace(read_summary(store.find(round)), bounds=(0.5, 0.5))
+    summary = replace(read_summary(store.find(round)), certificate=(0.5, 0.5))
     known = {round.with_dice(1, 2): MatchBounds((0.45, 0.6), None)}
     assert match_bounds(summary, known).match == pytest.approx((0.4, 0.6))
 

@@ -115,7 +115,7 @@ def test_match_stakes_are_named_and_so_is_a_lack_of_proof(run):
 
 
 def test_printed_bounds_hold_the_value():
-    policy = replace(dudo.load("1v1"), bounds=(17 / 36 - 1e-9, 17 / 36 + 1e-9))
+    policy = replace(dudo.load("1v1"), _certificate=(17 / 36 - 1e-9, 17 / 36 + 1e-9))
     assert repr(policy) == "<Policy for perudo 1v1: 0.472222 to 0.472223>"
     for value in Fraction(17, 36), Fraction(2, 3):  # to the nearest, one rounds down and one up
         for digits in None, 1, 6:

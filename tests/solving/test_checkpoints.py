@@ -38,7 +38,7 @@ def test_every_format_resumes_with_its_bounds_and_counters(fixture, tmp_path):
     new = dudo.solve("2v1", sides=manifest["sides"], gap=gap, checkpoint=state, resume=True)
     assert new.method.history[: len(manifest["history"])] == tuple(map(tuple, manifest["history"]))
     assert new.gap <= gap
-    assert parts_of(state)[0]["version"] == 2
+    assert parts_of(state)[0]["version"] == 3
 
 
 def test_a_checkpoint_stored_in_a_trial_goes_on_from_the_trials_search():

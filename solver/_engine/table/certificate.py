@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._bounds import Gains
 from dudo._engine.certificate import ROUNDING
 from dudo._engine.jit import inlined, kernel, subroutine
 from dudo._engine.simd import load, lookup, maximum, store
@@ -56,14 +57,12 @@ class _Path(NamedTuple):
     paid: Doubles  # [2, count]: scratch for a convolution, which ends in row 0
 
 
-def values_and_gains(
-    strategies: Sequence[Strategy], threads: Threads = ONE_THREAD
-) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """By seat: its expected payoff, and how much more a best response to the others gets."""
+def values_and_gains(strategies: Sequence[Strategy], threads: Threads = ONE_THREAD) -> Gains:
+    """At the payoffs of a round by itself."""
     game = arrays_of(strategies[0].round)
     found = threads.share(partial(_respond, game, _joined(game, strategies)), range(len(game.dice)))
     values = tuple(value for value, _ in found)
-    return values, tuple(max(best - value, 0) + ROUNDING for value, best in found)
+    return Gains(values, tuple(max(best - value, 0) + ROUNDING for value, best in found))
 
 
 def _joined(game: TableArrays, strategies: Sequence[Strategy]) -> _Trees:

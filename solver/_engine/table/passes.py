@@ -1,6 +1,6 @@
 """The back end for three to six players: walks of the table's kernels over one tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy import float32
@@ -8,17 +8,23 @@ from numpy import float32
 from dudo._engine.backend import AfterUpdate, Backend, Iterated
 from dudo._engine.cfr import Learner
 from dudo._engine.growth import PROPOSAL, Proposals
-from dudo._engine.locks import Locked
+from dudo._engine.locks import Lock, Locked
+from dudo._engine.search import Search
 from dudo._engine.table.cfr import Buffers, iterate
 from dudo._engine.table.response import Response, follow, respond
 from dudo._engine.table.subgame import TableSubgame
 from dudo._engine.table.walk import Walk
 from dudo._engine.threads import Threads
 from dudo._engine.tree import Tree
+from dudo._engine.updates import UpdateRule
 from dudo._tables import Doubles, Floats
 
 SEQUENCES_PER_CALL = 10_000_000  # Python sees Ctrl-C only between kernel calls
 SPARE_PROPOSALS = 4000
+
+
+def table_search(game: TableSubgame, rule: UpdateRule, locks: Sequence[Lock] = ()) -> Search:
+    return Search.start(game, rule, locks, TablePasses)  # type: ignore[arg-type]
 
 
 class TablePasses(Backend):
