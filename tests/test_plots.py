@@ -12,10 +12,11 @@ from matplotlib.text import Text
 import dudo
 from dudo import plots
 from dudo._bounds import format_gap
+from dudo._match.chain import MatchBounds
 from dudo._policy.policy import profile_of
 from dudo._rulecheck import check
 from support.altering import with_strategies
-from support.plain_play import deals, held, parsed, prior
+from support.plain_play import deals, distance, held, parsed, prior
 
 
 def shown(figure, panel=0):
@@ -114,6 +115,33 @@ def test_the_rule_check_plot_shows_rounds_won_and_claims_no_victory():
     wins = np.mean([row["against_equilibrium"] for row in seats])
     assert lines["v equilibrium, +2"][-1] == pytest.approx(wins)
     assert not [label for label in lines if "beats" in label]
+
+
+def test_the_rules_lines_part_the_hands_that_challenge_from_the_others():
+    figure = plots.challenges(dudo.load("3v2"))
+    bids = shown(figure)[0]
+    for axes, hidden in zip(figure.axes, (2, 3), strict=True):
+        for threshold, line in enumerate(axes.patches, start=1):
+            for bid, edge in zip(bids, line.get_data().values, strict=True):
+                for count in range(3):
+                    hand = (parsed(bid)[1],) * count
+                    assert (count < edge) == (distance(bid, hand, hidden) >= threshold)
+
+
+def test_the_match_plot_shows_both_kinds_of_bounds():
+    figure = plots.match({"2v1": MatchBounds((0.8049, 0.8051), (0.63, 0.64), "no-wilds")})
+    assert "no-wilds" in figure.get_suptitle()
+    cells = {axes.get_title(): axes.texts[0] for axes in figure.axes}
+    assert {title: (cell.get_position(), cell.get_text()) for title, cell in cells.items()} == {
+        "Winning the round": ((1, 2), "63.0–64.0"),
+        "Winning the match": ((1, 2), "80.4–80.6"),
+    }
+
+
+def test_the_odds_plot_shows_the_binomial_tails():
+    tail, rule = (dict(axes.lines[0].get_xydata()) for axes in plots.odds(3).axes)
+    assert tail == pytest.approx({1: 19 / 27, 2: 7 / 27, 3: 1 / 27})
+    assert (rule[3], rule[4]) == pytest.approx((19 / 27, 65 / 81))
 
 
 def test_convergence_puts_update_rules_side_by_side():

@@ -12,6 +12,7 @@ from dudo._engine.strategy import Strategy
 from dudo._policy import archive
 from dudo._policy.policy import profile_of
 from support.altering import with_strategies
+from support.forging import forge
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -82,6 +83,12 @@ def test_changed_files_are_refused_with_the_cause(path, name, change, cause):
     rewrite(path, name, change)
     with pytest.raises(dudo.DudoError, match=cause):
         dudo.load(path)
+
+
+@pytest.mark.parametrize("bounds", [[0.6, 0.4], [0.5, 1.5], [-0.1, 0.5], [float("nan"), 1], [0]])
+def test_impossible_bounds_are_refused(path, bounds):
+    with pytest.raises(dudo.DudoError, match="damaged"):
+        dudo.load(forge(path, path, bounds=bounds))
 
 
 def test_an_oversized_file_is_refused(path, monkeypatch):

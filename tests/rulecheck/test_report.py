@@ -42,6 +42,16 @@ def test_an_opening_is_judged_by_its_cost_and_not_by_who_has_more_dice(results):
     assert ["5v1", "75.0%", "80.0%", "5.0 points"] in verdict.table.rows
 
 
+def test_the_follower_falls_short_only_of_what_perfect_play_is_sure_to_win(results):
+    results["rounds"] = {"5v5": (row := results["rounds"]["5v5"])}
+    row["bounds"] = [0.600, 0.604]
+    for each in row["follower"]:
+        each["against_equilibrium"] = (0.601, 0.397)[each["seat"]]
+    assert report.verdicts(results)[3].answer == "Yes."
+    row["follower"][1]["against_equilibrium"] = 0.3
+    assert "The largest shortfall is 9.6 points" in report.verdicts(results)[3].evidence
+
+
 def test_the_lesson_on_challenges_is_drawn_for_each_kind_of_face(results):
     set_challenges(results, "wild", [0, 0.1, 0.7, 0.9, 1])
     set_challenges(results, "other", [0, 0.6, 0.2, 0.8, 1])

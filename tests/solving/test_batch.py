@@ -9,6 +9,7 @@ from dudo._match.chain import rounds_from
 from dudo._match.table import criteria_for, solve_match
 from dudo._solving import workers
 from dudo.games._internal import parse_round
+from support.forging import flip_byte
 
 GAP = 2e-3
 CRITERIA = criteria_for(rounds_from(parse_round("2v2", "no-wilds")), GAP)
@@ -43,6 +44,16 @@ def test_an_interrupted_batch_keeps_its_work_and_resumes(tmp_path, alone):
         table = solve_match(CRITERIA, tmp_path, team, lambda round, *_: again.append(round))
     assert set(again) == set(CRITERIA) - set(finished) != set()
     assert bounds(table) == alone
+
+
+def test_a_file_whose_manifest_alone_is_sound_is_solved_again(tmp_path):
+    criteria = criteria_for([parse_round("1v1", "no-wilds", 3)], GAP)
+    with ThreadPoolExecutor(1) as threads:
+        team = workers.Workers(threads, lambda: 1)
+        solve_match(criteria, tmp_path, team)
+        flip_byte(path := tmp_path / "no-wilds-d3-1v1.dudo", 80)
+        solve_match(criteria, tmp_path, team)
+    assert dudo.load(path).gap <= GAP
 
 
 def test_a_dask_cluster_survives_a_killed_worker(tmp_path, alone):

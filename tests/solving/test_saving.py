@@ -162,3 +162,15 @@ def test_the_launcher_for_windows_lets_its_child_finish_after_ctrl_c():
     launcher = f"import sys, project; exit(project.wait_for([sys.executable, '-c', {child!r}]))"
     scripts = Path(__file__).parents[2] / "scripts"
     assert subprocess.call([sys.executable, "-B", "-c", launcher], cwd=scripts) == 7
+
+
+def test_a_checkpoint_that_another_solve_has_taken_meanwhile_is_left_alone(tmp_path):
+    path = tmp_path / "state"
+
+    def intrude(_):
+        if not path.exists():
+            dudo.solve("1v1", **GAME, iterations=1, checkpoint=path)
+
+    with pytest.warns(match="now holds the checkpoint of another solve"):
+        dudo.solve("2v1", **GAME, iterations=20, checkpoint=path, callback=intrude)
+    assert str(checkpoint.restore(path).round) == "1v1"
