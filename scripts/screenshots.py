@@ -23,7 +23,9 @@ SCENES = {  # an address, and then what to click there
     "train": ["/train?seed=3", ".bid:enabled >> nth=0"],
     "offer": ["/train?rules=bluff"],
     "odds": ["/odds"],
-    "chart": ["/chart"],
+    "pocket": ["/chart"],
+    "chart": ["/chart?round=5v5"],
+    "review": ["/review"],
     "learn": ["/learn"],
 }
 SIZES = {"smallest": (320, 568), "narrow": (390, 720), "wide": (1280, 820)}

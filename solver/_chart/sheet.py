@@ -12,7 +12,7 @@ from dudo._bounds import name_by_gap
 from dudo._chart.card import PIPS, Card, Cell, Side
 from dudo._chart.figures import Figures
 from dudo._chart.layout import BEST, CHALLENGE, LOW, OPENING, SAME, WILD, WILDS, WORST, Layout, Row
-from dudo.games._internal import Round, count_dice, count_in_words, face_name
+from dudo.games._internal import Bid, Round, count_dice, count_in_words, face_name, format_hand
 
 WIDTH = 80  # of the text, in characters
 SEATS = ("opener", "responder")
@@ -211,6 +211,26 @@ def _key(card: Card) -> list[str]:
             f"{second} if not."
         )
     return key
+
+
+def worked_example(card: Card) -> str:
+    """How to read the card in one position: the responder's, after a usual opening."""
+    side = next(side for side in card if 1 in side.seats)
+    round, layout = side.round, side.layout
+    hand = tuple(sorted(layout.faces[die // 2 % len(layout.faces)] for die in range(round.dice[1])))
+    number, bid = round.hands(1).index(hand), Bid(layout.least_opening, layout.faces[-1])
+    last, chances = round.action(bid), side.chances()[round.action(bid), :, number]
+
+    def needs(bid: Bid) -> int:
+        return max(0, bid.quantity - round.count(hand, bid.face))
+
+    words = f"Say that you hold {format_hand(hand)}, and they open {bid}. That needs {needs(bid)}."
+    if action := int(layout.actions[layout.moves.index(BEST), last, number]):
+        best = round.bid(action)
+        words += f" Your raise on your {BEST} face is {best}, which needs {needs(best)}."
+    moves = " or ".join(round.action_names[action] for action in chances.nonzero()[0])
+    by_die = ", as the spare die decides" if " or " in moves else ""
+    return f"{words} By that column and row, you play {moves}{by_die}."
 
 
 def _floor(layout: Layout, relation: str) -> str:

@@ -3,7 +3,9 @@
 from functools import lru_cache
 
 from dudo._chart import card, figures, sheet
+from dudo._chart.pocket import pocket_card
 from dudo._chart.search import find_card
+from dudo._match.quick import unsolved
 from dudo._web.fields import Fields, NeedsWorkError
 from dudo._web.jobs import Job, Report
 from dudo._web.solving import policy_for
@@ -11,6 +13,19 @@ from dudo._web.views import View
 from dudo.games._internal import Round
 
 _found: dict[Round, card.Card] = {}
+
+
+def pocket(fields: Fields) -> View:
+    """Its rules need no policy, so it comes without its claim if the round has none."""
+    round = fields.round()
+    title, rules = pocket_card(round)
+    claim = None if unsolved([round], for_match=False) else _pocket_claim(round)
+    return {"title": title, "rules": rules, "claim": claim}
+
+
+@lru_cache(maxsize=32)
+def _pocket_claim(round: Round) -> str:
+    return sheet.claim(figures.pocket_figures(policy_for(round)))
 
 
 def full_card(fields: Fields) -> View:
@@ -37,6 +52,7 @@ def _view_of(found: card.Card) -> View:
             for heading, grids in panels
         ],
         "key": key,
+        "example": sheet.worked_example(found),
         "claim": sheet.claim(figures.figures_of(found, policy_for(found[0].round))),
     }
 

@@ -16,7 +16,8 @@ SCENES = {
     "six": ("/play?players=6&own=1&opponent=honest&seed=1", "#bid-26x6"),
     "table": ("/table", "#bid-6x4", "#next"),
     "odds": ("/odds",),
-    "chart": ("/chart?round=1v1",),
+    "chart": ("/chart?round=5v5",),
+    "review": ("/review",),
     "learn": ("/learn",),
 }
 MISFITS = """() => {

@@ -191,7 +191,7 @@ def test_nothing_is_solved_until_it_is_asked_for(client, home):
     setup = {"dice": "1v2", "rules": "no-wilds", "seed": 4}
     assert post(client, "match", ["1x2"], **setup)["reply_due"]
     offered = post(client, "match/reply", ["1x2"], **setup)
-    for path in "explore?", "chart?", "trainer/question?seed=1&":
+    for path in "explore?", "chart/full?", "trainer/question?seed=1&":
         assert (
             "has yet to be worked out" in client.get(f"/api/{path}rules=no-wilds").json()["error"]
         )

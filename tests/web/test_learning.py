@@ -68,6 +68,16 @@ def test_long_work_starts_when_it_is_asked_for_and_can_be_cancelled(page):
     assert len(posted) == 2
 
 
+def test_the_chart_opens_on_the_commands_pocket_card_under_any_rules(page, run):
+    visit(page, "/chart?rules=no-ace-bids")
+    expect(page.locator(".pocket li")).to_have_count(5)
+    expect(page.locator("#agree")).to_have_count(0)
+    visit(page, "/chart?card=pocket&round=1v1&rules=perudo")
+    printed = " ".join(run("chart", "1v1", "--pocket")[1].split())
+    shown = page.locator(".pocket li, #claim").all_inner_texts()
+    assert [line in printed for line in shown] == [True] * 7
+
+
 def test_the_full_card_is_the_commands_follows_the_dice_and_prints_alone(page, run):
     visit(page, "/chart?round=1v1")
     expect(page.locator("#print")).to_be_disabled()
@@ -78,6 +88,7 @@ def test_the_full_card_is_the_commands_follows_the_dice_and_prints_alone(page, r
     assert (
         page.locator(".key").bounding_box()["y"] < page.locator(".sheet").first.bounding_box()["y"]
     )
+    expect(page.locator("#example")).to_contain_text("you hold 2, and they open 1x6. That needs 1.")
     page.emulate_media(media="print")
     expect(page.locator("nav, #print").locator("visible=true")).to_have_count(0)
     expect(page.locator("#claim")).to_be_visible()

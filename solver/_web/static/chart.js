@@ -5,21 +5,23 @@ import { requestWithout } from "./api.js";
 import { el, main, show } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { complain, Latest } from "./messages.js";
-import { card, field, note, range, select, table } from "./ui.js";
+import { card, field, range, select, table } from "./ui.js";
+
+const KINDS = { pocket: "Pocket card: six rules", full: "Full card: stronger, with tables" };
 
 export function chart(game) {
-  const [latest, usual] = [new Latest(), `${game.dice}v${game.dice}`];
-  let round, sheet;
+  const [latest, usual] = [new Latest(), { card: "pocket", round: `${game.dice}v${game.dice}` }];
+  let choice, sheet;
 
   function choose(chosen) {
-    [round, sheet] = [chosen, null];
+    [choice, sheet] = [chosen, null];
+    remember("chart", choice);
+    setAddress({ ...choice, rules: game.rules });
     draw();
     latest.run(async (signal) => {
-      remember("chart", round);
-      setAddress({ round, rules: game.rules });
-      const { view, faults } = await requestWithout(["round"], "chart", { round, rules: game.rules }, { signal });
+      const { view, faults } = await requestWithout(["round"], `chart/${choice.card}`, { round: choice.round, rules: game.rules }, { signal });
       if (faults.round) {
-        choose(usual);
+        choose({ ...choice, round: usual.round });
         return complain(`${faults.round} That was left out.`);
       }
       sheet = view;
@@ -28,22 +30,32 @@ export function chart(game) {
   }
 
   function draw() {
-    const counts = round.match(/\d/g) ?? [];
-    const picker = (label, seat) =>
-      field(label, select(`dice${seat}`, range(1, game.dice), counts[seat], (count) => choose(counts.with(seat, count).join("v"))));
+    const counts = choice.round.match(/\d/g) ?? [];
+    const picker = (label, seat) => field(label, select(`dice${seat}`, range(1, game.dice), counts[seat],
+      (count) => choose({ ...choice, round: counts.with(seat, count).join("v") })));
     show(main,
-      el("section.card.bar.unprinted", { "aria-label": "The round" },
+      el("section.card.bar.unprinted", { "aria-label": "The card" },
+        field("A strategy for two that a person can follow", select("card", Object.entries(KINDS), choice.card, (card) => choose({ ...choice, card }))),
         ["Opener's dice", "Responder's dice"].map(picker),
-        el("button.primary", { id: "print", disabled: !sheet, onclick: () => print() }, "Print"),
-        note("A strategy for two players that a person can follow.")),
-      sheet && card(sheet.title,
-        el("ul.key", {}, sheet.key.map((line) => el("li", {}, line))),
-        sheet.panels.map(({ heading, grids }) => [heading && el("h3", {}, heading), el("div.panel", {}, grids.map(grid))]),
-        el("p", { id: "claim" }, sheet.claim)));
+        el("button.primary", { id: "print", disabled: !sheet, onclick: () => print() }, "Print")),
+      sheet && card(sheet.title, choice.card === "full" ? fullCard(sheet) : pocketCard(sheet),
+        sheet.claim && el("p.note", { id: "claim" }, sheet.claim)));
   }
 
-  choose(named("round")?.round ?? recall("chart") ?? usual);
+  const asked = named("card", "round");
+  const first = asked ? { ...usual, card: "full", ...asked } : recall("chart") ?? usual;
+  choose(first.card in KINDS ? first : { ...first, card: usual.card });
 }
+
+const items = (lines) => lines.map((line) => el("li", {}, line));
+
+const pocketCard = ({ rules }) => el("ol.pocket", {}, items(rules));
+
+const fullCard = ({ key, example, panels }) => [
+  el("ul.key", {}, items(key)),
+  el("p", { id: "example" }, el("b", {}, "An example. "), example),
+  panels.map(({ heading, grids }) => [heading && el("h3", {}, heading), el("div.panel", {}, grids.map(grid))]),
+];
 
 // A range such as 1-4 must not be split over two lines.
 const unbroken = (text) => text.replaceAll("-", "\u2011");
