@@ -52,7 +52,7 @@ from dudo.games._openspiel import (
     spiel_action,
     state_of,
 )
-from dudo.games._record import ME, Record, RecordedRound, Remark, format_match, format_record
+from dudo.games._record import ME, Record, Remark, format_record
 from dudo.games._record_moves import parse_table_round
 from dudo.games._record_reader import MAX_RECORD, parse_record, read_record
 from dudo.games._round import DUDO, NO_BID, Bid, Call, Move, Round, ladder_of, two_only
@@ -80,7 +80,6 @@ __all__ = [
     "Move",
     "Outcome",
     "Record",
-    "RecordedRound",
     "Remark",
     "Round",
     "Rules",
@@ -95,7 +94,6 @@ __all__ = [
     "face_name",
     "first_round",
     "format_hand",
-    "format_match",
     "format_record",
     "game_of",
     "hand_chance",

@@ -98,13 +98,3 @@ def _name(state: State, player: int) -> str:
     if player == ME:
         return "I"
     return "they" if len(state.table.dice) == 2 else f"opp{player}"
-
-
-class RecordedRound:
-    @staticmethod
-    def of(state: State) -> State:
-        return state
-
-
-def format_match(states: Iterable[State]) -> list[str]:
-    return format_record(states).splitlines()

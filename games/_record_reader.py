@@ -29,7 +29,7 @@ from dudo.games._record_title import (
     has_bid,
     is_title,
 )
-from dudo.games._rule_sets import RULES
+from dudo.games._rule_sets import RULES, Rules
 from dudo.games._state import State
 
 MAX_RECORD = 1_000_000  # characters
@@ -60,18 +60,20 @@ def parse_record(
     sides: int | None = None,
     name: str = "the record",
     skip_bad_lines: bool = False,
+    usual: tuple[Rules, int] = (RULES["perudo"], 6),
 ) -> Record:
     """The matches in a text, which messages call `name`.
 
-    `rules` and `sides` are for a record that names none. It may not name others. Bad lines raise
-    one error that lists them all, unless they are to be skipped: then there may be no round left.
+    `rules` and `sides` are for a record that names none. It may not name others, as it may in
+    place of the `usual` ones. Bad lines raise one error that lists them all, unless they are to be
+    skipped: then there may be no round left.
     """
     text = content.decode("utf-8-sig", errors="replace") if isinstance(content, bytes) else content
     if "\0" in text:
         raise DudoError(f"{name} is not plain text: save it as UTF-8 text or CSV")
     if len(text) > MAX_RECORD:
         raise DudoError(f"{name} is too long: the limit is {MAX_RECORD:,} characters")
-    matches = _Matches(rules, sides, skip_bad_lines)
+    matches = _Matches(rules, sides, skip_bad_lines, usual)
     record = _Lines(re.split(r"\r\n?|\n", text), matches, name).read()
     if record.skipped and not skip_bad_lines:
         raise BadLinesError("\n".join(f"{name}, {remark}" for remark in record.skipped))
@@ -83,10 +85,12 @@ def parse_record(
 class _Matches:
     """Takes in the clauses of each line, and keeps the rounds."""
 
-    def __init__(self, rules: str | None, sides: int | None, skipping: bool) -> None:
+    def __init__(
+        self, rules: str | None, sides: int | None, skipping: bool, usual: tuple[Rules, int]
+    ) -> None:
         self._asked_rules = None if rules is None else parse_rules(rules)
         self._asked_sides = None if sides is None else checked_sides(sides)
-        self._context = Context(self._asked_rules or RULES["perudo"], self._asked_sides or 6)
+        self._context = Context(self._asked_rules or usual[0], self._asked_sides or usual[1])
         self._skipping = skipping
         self._bad_settings: set[str] = set()
         self.states: list[list[State]] = []

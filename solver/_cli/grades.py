@@ -1,15 +1,13 @@
 """How graded moves are printed: for one round, and as the summary of whole matches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from textwrap import fill
 from typing import TYPE_CHECKING
 
 import click
 
-from dudo._bounds import ROUGH_GAP, name_by_gap
 from dudo._cli.advice import WIDTH
 from dudo._cli.output import percent, print_table
-from dudo._display import ROUGH
 
 if TYPE_CHECKING:
     from dudo._advice.grade import Grade
@@ -31,13 +29,16 @@ def _move_cells(grade: "Grade") -> list[str]:
 
 
 def print_grades(grades: "Sequence[Grade]") -> None:
+    from dudo._play.review_words import doubt_of
+
     if not grades:
         click.echo("You made no move.")
         return
     print_table(_MOVE_HEADERS, map(_move_cells, grades), tight=True)
     for grade in grades:
         _print_reason(_move(grade), grade)
-    _note_rough(grades)
+    if doubt := doubt_of(grades):
+        click.echo(doubt)
 
 
 def _move(grade: "Grade") -> str:
@@ -48,32 +49,16 @@ def _print_reason(label: str, grade: "Grade") -> None:
     click.echo(fill(f"{label}: {grade.reason}", WIDTH, subsequent_indent="  "))
 
 
-def _note_rough(grades: "Iterable[Grade]") -> None:
-    if (gap := max(grade.gap or 0 for grade in grades)) > ROUGH_GAP:
-        click.echo(f"These grades rest on {name_by_gap(gap)}, so they may be wrong.")
-
-
 def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
     from dudo._play.match_review import mistakes
+    from dudo._play.review_words import counted, summary
     from dudo.games._internal import ME, format_hand
 
-    moves = sum(len(each.grades) for each in rounds)
-    if not moves:
-        click.echo("You made no move.")
-        return
-    digits = int(all(grade.uncertainty < ROUGH for each in rounds for grade in each.grades))
-    click.echo(
-        f"In {_counted(moves, 'move')} over {_counted(len(rounds), 'round')} you gave up "
-        f"{100 * sum(each.given_up for each in rounds):.{digits}f} points in all.\n"
-        f"{_what_a_point_is(rounds)}"
-    )
-    _note_rough(grade for each in rounds for grade in each.grades)
-    found = mistakes(rounds)
-    if not found:
-        click.echo("You made no mistake.")
+    click.echo(summary(rounds))
+    if not (found := mistakes(rounds)):
         return
     shown = f", the worst {WORST_SHOWN}" if len(found) > WORST_SHOWN else ", the worst first"
-    click.echo(f"You made {_counted(len(found), 'mistake')}{shown if len(found) > 1 else ''}:")
+    click.echo(f"You made {counted(len(found), 'mistake')}{shown if len(found) > 1 else ''}:")
     rows = [
         [
             f"{each.number} ({each.state.round})",
@@ -87,50 +72,12 @@ def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
         _print_reason(f"Round {each.number}, {_move(grade)}", grade)
 
 
-def _what_a_point_is(rounds: "Sequence[ReviewedRound]") -> str:
-    played = {each.state.round for each in rounds if each.grades}
-    prizes = {
-        "match" if each.rules.margin_stakes else "round" for each in played if each.seats == 2
-    }
-    for_two = f"a 1% chance of winning a {' or '.join(sorted(prizes))}"
-    if all(each.seats == 2 for each in played):
-        return f"A point is {for_two}."
-    at_table = "At a table, a point is as bad as a 1% chance of losing a die"
-    chances = "The chances shown there are of winning the match."
-    return (
-        f"{at_table}. {chances}\nWith two left, it is {for_two}."
-        if prizes
-        else f"{at_table}. {chances}"
-    )
-
-
 def print_reading(record: "Record") -> None:
     """What was read of a record, so that a slip shows."""
-    from dudo.games._internal import ME
+    from dudo._play.review_words import counted, matches_read
 
-    number = 1
-    for states, names in zip(record.matches, record.names, strict=True):
-        first, last = states[0].table, number + len(states) - 1
-        rounds = f"Round {number}" if last == number else f"Rounds {number} to {last}"
-        sides = "" if first.sides == 6 else f" with {first.sides} sides"
-        hands = ("".join(map(str, state.hand(ME))) or "?" for state in states)
-        text = (
-            f"{rounds}: {_players(names)}, {first.rules.name}{sides}. Your hands: {' '.join(hands)}"
-        )
-        click.echo(fill(text, WIDTH, subsequent_indent="  "))
-        number = last + 1
+    for words in matches_read(record):
+        click.echo(fill(words, WIDTH, subsequent_indent="  "))
     if record.skipped:
-        click.echo(f"{_counted(len(record.skipped), 'bad line')} skipped.")
+        click.echo(f"{counted(len(record.skipped), 'bad line')} skipped.")
     click.echo()
-
-
-def _players(names: Sequence[str]) -> str:
-    own, *others = names
-    you, named = f"you ({own})" if own else "you", [name for name in others if name]
-    if unnamed := len(others) - len(named):
-        named.append(_counted(unnamed, "other player"))
-    return f"{you} against {', '.join(named)}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -26,7 +26,7 @@ def play_match(session: Session, file: RecordFile | None) -> None:
     try:
         while _play_round(session):
             _save(session, file, ended=False)
-            reviewed.append(review_round(len(reviewed) + 1, session.state))
+            reviewed.append(_reviewed(session))
             print_grades(reviewed[-1].grades)
             if session.place:
                 break
@@ -35,8 +35,12 @@ def play_match(session: Session, file: RecordFile | None) -> None:
         _save(session, file, ended=True)
     click.echo(f"\n{words.result(session)}" if session.place else "You left the match.")
     if not session.place:
-        reviewed.append(review_round(len(reviewed) + 1, session.state))
+        reviewed.append(_reviewed(session))
     print_summary(reviewed)
+
+
+def _reviewed(session: Session) -> ReviewedRound:
+    return review_round(len(session.rounds), session.state, opponent=session.opponent)
 
 
 def _save(session: Session, file: RecordFile | None, ended: bool) -> None:

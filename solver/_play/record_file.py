@@ -8,8 +8,6 @@ from dudo._files import check_writable, holds_nothing, is_stream, taking_turns, 
 from dudo._solving.interrupts import deferring_signals
 from dudo.games._internal import MAX_RECORD, DudoError, State, format_record, read_record
 
-HEADER = "# Grade it with: dudo review FILE"
-
 
 class RecordFile:
     """Keeps one match up to date in a record, which may hold others and be getting more.

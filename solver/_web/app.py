@@ -13,7 +13,7 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from dudo._web import chart, match, trainer
+from dudo._web import chart, match, review, trainer
 from dudo._web.bid_odds import bid_odds
 from dudo._web.explore import explore
 from dudo._web.fields import Fields, refusal_of
@@ -73,6 +73,8 @@ def create_app(rules: Rules, sides: int, hosts: Iterable[str] = ()) -> Starlette
         api("POST", "match/advice", limited(match.advice)),
         api("POST", "match/grades", match.grades),
         api("POST", "match/review", match.review),
+        api("POST", "record", review.read),
+        api("POST", "record/review", review.review),
     ]
     return Starlette(
         routes=routes,

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dudo._advice.resolve import Resolver
 from dudo._play import words
 from dudo._play.endings import Ending, endings_at
-from dudo._play.record_file import HEADER
+from dudo._play.match_review import decisions_in
 from dudo._play.session import PERSON, Session
 from dudo._web.fields import Fields
 from dudo._web.guards import count_as_resolve
@@ -14,7 +14,7 @@ from dudo._web.review import grading
 from dudo._web.solving import require_solved
 from dudo._web.steps import may_be_palifico, replayed, step_for, steps_in
 from dudo._web.views import View, advice_view, move_view, moves_view, wild_view
-from dudo.games._internal import Bid, Call, RecordedRound, count_dice, format_match
+from dudo.games._internal import Bid, Call, count_dice, format_record
 
 
 def show(fields: Fields) -> View:
@@ -75,21 +75,12 @@ def _view(session: Session, steps: list[str]) -> View:
         "ladder": moves_view(round.ladder),
         "legal": [],
         "ending": words.result(session),
-        "reviewable": any(
-            player == PERSON and each.hand(PERSON) for each in rounds for player, _ in each.moves
-        ),
-        "record": _record(session),
+        "reviewable": any(map(decisions_in, rounds)),
+        "record": format_record(rounds),
     }
     if not (session.round_over or session.reply_due):
         view["legal"] = moves_view(session.awaited.legal_moves)
     return view | (_against_the_computer(session) if session.computer else _at_a_table(session))
-
-
-def _record(session: Session) -> str:
-    if len(session.table.dice) > 2:
-        return ""
-    lines = HEADER, *format_match(map(RecordedRound.of, session.rounds))
-    return "".join(f"{line}\n" for line in lines)
 
 
 def _against_the_computer(session: Session) -> View:

@@ -1,35 +1,66 @@
-"""Grading rounds, for any page."""
+"""Grading rounds, for any page, and reading a record for the Review page."""
 
 from collections.abc import Sequence
 
 from dudo._advice.grade import Grade
+from dudo._agents.names import proper_name
 from dudo._display import percent
-from dudo._play.match_review import review_round
-from dudo._play.session import PERSON
+from dudo._play.match_review import cost_of, decisions_in, review_rounds
+from dudo._play.review_words import matches_read, summary
+from dudo._web.fields import Fields
 from dudo._web.jobs import Job, Report
 from dudo._web.solving import require_solved
 from dudo._web.views import View, grade_view
-from dudo.games._internal import RecordedRound, State, format_hand
+from dudo.games._internal import ME, Record, State, format_hand, parse_record
+
+
+def read(fields: Fields) -> View:
+    record = _record(fields)
+    return {
+        "matches": [*matches_read(record)],
+        "rounds": [
+            (
+                f"{number} ({state.round})",
+                format_hand(state.hand(ME)) or "?",
+                " ".join(f"{move} (you)" if by == ME else str(move) for by, move in state.moves),
+            )
+            for number, state in enumerate(record.rounds, start=1)
+        ],
+        "skipped": [remark._asdict() for remark in record.skipped],
+        "doubts": [remark._asdict() for remark in record.doubts],
+    }
+
+
+def review(fields: Fields) -> Job:
+    opponent = fields.parsed("opponent", proper_name) if "opponent" in fields else None
+    return grading(_record(fields).rounds, opponent)
+
+
+def _record(fields: Fields) -> Record:
+    return parse_record(fields.body, skip_bad_lines=True, usual=(fields.rules, fields.sides))
 
 
 def grading(rounds: Sequence[State], opponent: str | None) -> Job:
-    require_solved((state.round for state in rounds), for_match=True)
+    require_solved((state.round for state in rounds if decisions_in(state)), for_match=True)
 
     def job(report: Report) -> View:
-        grades = []
-        for done, state in enumerate(rounds):
-            report(f"Grading round {done + 1} of {len(rounds)}.", done / len(rounds))
-            if state.round.seats == 2 and state.hand(PERSON):
-                found = review_round(done + 1, RecordedRound.of(state)).grades
-                grades += [_placed(grade, state) | {"round": done + 1} for grade in found]
-        return {"grades": grades, "summary": f"{len(grades)} moves were graded."}
+        def tell(done: int, positions: int) -> None:
+            report(f"Grading position {min(done + 1, positions)} of {positions}.", done / positions)
+
+        reviewed = review_rounds(rounds, opponent=opponent, progress=tell)
+        grades = [
+            _placed(grade, each.state) | {"round": each.number}
+            for each in reviewed
+            for grade in each.grades
+        ]
+        return {"grades": grades, "summary": summary(reviewed), "against": opponent}
 
     return job
 
 
 def _placed(grade: Grade, state: State) -> View:
     """A grade with its position, and with its figures, since it has no table of advice by it."""
-    round, seat, hand = state.round, state.table.seat(PERSON), format_hand(state.hand(PERSON))
+    round, seat, hand = state.round, state.table.seat(ME), format_hand(state.hand(ME))
     prize = "match" if round.seats > 2 or round.rules.margin_stakes else "round"
     win, best = (percent(p, grade.uncertainty, grade.stake) for p in (grade.win, grade.best_win))
     figures = f"It wins the {prize} {win} of the time."
@@ -40,7 +71,7 @@ def _placed(grade: Grade, state: State) -> View:
         "hand": hand,
         "source": grade.source,
         "figures": figures,
-        "cost": grade.given_up / (grade.stake or 1),
+        "cost": cost_of(grade),
     }
     if round.seats == 2:
         position = {"round": str(round), "seat": seat, "bids": " ".join(grade.after)}

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from support.browser import enter, press, settle, visit
+from support.browser import press, visit
 
 RECORD = "4 vs 1 die, they opened: 1x4 dudo\n<b id=typed>4</b> vs 1 die, me: 1x2 dudo\n"
 
@@ -25,10 +25,14 @@ def test_a_pasted_record_shows_what_was_read_and_its_bad_lines_as_text(page):
 
 def test_an_upload_keeps_its_own_rules_and_a_large_one_is_refused(page):
     visit(page, "/review?rules=no-wilds")
-    upload(page, "\ufeff4 vs 1 die, me: 1x1 dudo\r\nrules: bluff\r\n4 vs 1 die, me: 1x2 dudo".encode())
+    upload(
+        page, "\ufeff4 vs 1 die, me: 1x1 dudo\r\nrules: bluff\r\n4 vs 1 die, me: 1x2 dudo".encode()
+    )
     expect(page.locator("#rounds tbody tr")).to_have_count(2)
     for rules in "no-wilds", "bluff":
         expect(page.locator("main")).to_contain_text(rules)
     upload(page, b"#" * 1_000_001)
-    expect(page.locator(".fault")).to_have_text("a.txt is over the limit of 1 MB, and was not read.")
+    expect(page.locator(".fault")).to_have_text(
+        "a.txt is over the limit of 1 MB, and was not read."
+    )
     assert "1x1" in page.input_value("#text")
