@@ -25,8 +25,12 @@ SCENES = {  # an address, and then what to click there
     "odds": ["/odds"],
     "pocket": ["/chart"],
     "chart": ["/chart?round=5v5"],
-    "review": ["/review"],
+    "review": ["/review", "#grade"],
     "learn": ["/learn"],
+}
+TYPED = {  # into a box, before the clicks
+    "table": ("#hand", "13446"),
+    "review": ("#text", "12446 vs 5 dice, I opened: 4x3 5x3 dudo\n1336 vs 24456, me: 2x3 2x2 dudo"),
 }
 SIZES = {"smallest": (320, 568), "narrow": (390, 720), "wide": (1280, 820)}
 
@@ -41,8 +45,8 @@ def main(names: list[str]) -> None:
             )
             page.set_default_timeout(browser.PATIENCE)
             browser.visit(page, SCENES[name][0])
-            if name == "table":
-                browser.enter(page, "#hand", "13446")
+            if name in TYPED:
+                browser.enter(page, *TYPED[name])
             browser.press(page, *SCENES[name][1:])
             page.mouse.move(0, 0)
             for size, (width, height) in SIZES.items():

@@ -59,18 +59,15 @@ def grading(rounds: Sequence[State], opponent: str | None) -> Job:
 
 
 def _placed(grade: Grade, state: State) -> View:
-    """A grade with its position, and with its figures, since it has no table of advice by it."""
+    """A grade with its position, and with its chance, since it has no table of advice by it."""
     round, seat, hand = state.round, state.table.seat(ME), format_hand(state.hand(ME))
     prize = "match" if round.seats > 2 or round.rules.margin_stakes else "round"
-    win, best = (percent(p, grade.uncertainty, grade.stake) for p in (grade.win, grade.best_win))
-    figures = f"It wins the {prize} {win} of the time."
-    if grade.best != grade.action:
-        figures += f" The advised {grade.best} wins {best}."
+    win = percent(grade.win, grade.uncertainty, grade.stake)
     view = grade_view(grade) | {
         "when": f"after {grade.after[-1]}" if grade.after else "to open",
         "hand": hand,
         "source": grade.source,
-        "figures": figures,
+        "figure": f"{grade.action} wins the {prize} {win} of the time.",
         "cost": cost_of(grade),
     }
     if round.seats == 2:

@@ -100,7 +100,7 @@ def test_a_hint_and_its_grade_have_one_figure_and_name_the_opponent(page):
     expect(page.locator("#outcome")).to_contain_text("Hint against honest")
     wins = page.locator("#chief-moves tr", has_text="dudo").locator("td").last.inner_text()
     press(page, "#dudo")
-    expect(page.locator("#review")).to_contain_text(f"It wins the round {wins} of the time")
+    expect(page.locator("#review")).to_contain_text(wins)
 
 
 def test_a_stale_tab_plays_nothing_and_catches_up(page):

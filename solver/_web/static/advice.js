@@ -9,11 +9,10 @@ const RARE = 0.005;
 
 export const advised = (advice) => advice.actions.filter((each) => each.probability >= RARE);
 
-// What to do and why, for a headline.
 export function inBrief(advice) {
   const shares = advised(advice).map(({ action, probability }, rank) =>
     `${action === "pass" ? "no calza" : action}\u00a0(${percent(probability)}${rank ? "" : " of the time"})`);
-  return [el("b", {}, shares.slice(0, 3).join(", "), shares.length > 3 && " or another", "."), " ", reason(advice)];
+  return el("b", {}, shares.slice(0, 3).join(", "), shares.length > 3 && " or another", ". ");
 }
 
 export const reason = (adviceOrGrade) => el("span.reason", {}, adviceOrGrade.reason);

@@ -1,6 +1,6 @@
 // What Explore shows of one position.
 
-import { advised, adviceTable, badge, inBrief } from "./advice.js";
+import { advised, adviceTable, badge, inBrief, reason } from "./advice.js";
 import { bidGrid, callButton } from "./bids.js";
 import { dice, die, move } from "./dice.js";
 import { el } from "./dom.js";
@@ -17,6 +17,7 @@ export function position(game, view, choose, pick) {
   return [
     headline(`${last ? `After ${last.action}, the` : "The"} ${who(view, view.seat)} is to move. `,
       `With ${view.example ? "the example hand " : ""}${view.hand.join("")}: `, inBrief(view)),
+    el("p.card", {}, reason(view)),
     el("div.columns.three", {},
       moves(view, choose),
       el("div.stack", {}, advice(view, choose), belief(view)),

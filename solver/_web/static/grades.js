@@ -18,8 +18,7 @@ function graded(grade, lead = "") {
     el("div.bar", {},
       grade.explore ? el("a", { href: `/explore?${queryOf(grade.explore)}` }, title) : el("span", {}, title),
       el(`b.${grade.verdict}`, {}, VERDICTS[grade.verdict]), badge(grade.source)),
-    el("p", {}, reason(grade)),
-    note(grade.figures));
+    el("p", {}, reason(grade), isRight(grade) && ` ${grade.figure}`)); // a mistake's reason has its figures
 }
 
 export const roundGrades = (grades) =>

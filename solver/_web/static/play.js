@@ -1,7 +1,7 @@
 // A match against the solver, or a kind of player.
 
 import { addressFields, named, setAddress } from "./address.js";
-import { adviceCard, advised, inBrief, marks } from "./advice.js";
+import { adviceCard, advised, inBrief, marks, reason } from "./advice.js";
 import { bidGrid, callButton, revealBids } from "./bids.js";
 import { el, main, show } from "./dom.js";
 import { felt } from "./felt.js";
@@ -84,7 +84,7 @@ function words({ view, state, answers: { advice } }) {
   if (state === "paused") return "The last request failed, so the match is paused.";
   if (showdown) return `${showdown.outcome} ${view.ending ?? ""}`;
   if (view.reply_due) return "They are thinking…";
-  if (advice) return ["Hint", advice.against && ` against ${advice.against}`, ": ", inBrief(advice)];
+  if (advice) return ["Hint", advice.against && ` against ${advice.against}`, ": ", inBrief(advice), reason(advice)];
   const last = moves.at(-1);
   if (!last) return `${notice} Your move: open the bidding.`;
   return `${notice} ${last.name} bids ${last.action}. ${view.out_of_turn ? "Is that exact? Call calza, or pass." : "Your move."}`;

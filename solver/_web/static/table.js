@@ -1,7 +1,7 @@
 // Advice through a whole match at a real table. The user taps each bid as it is made.
 
 import { setAddress } from "./address.js";
-import { adviceCard, advised, inBrief, marks } from "./advice.js";
+import { adviceCard, advised, inBrief, marks, reason } from "./advice.js";
 import { bidGrid, revealBids } from "./bids.js";
 import { el, main, show } from "./dom.js";
 import { felt } from "./felt.js";
@@ -113,7 +113,7 @@ export function table(game) {
       el("div.bar", {}, el("button", { onclick: () => go(fresh(USUAL_PLAYERS, match.kept)) }, "New match"))));
     show(main,
       !view.begun && setup(),
-      el("div.columns.board", {},
+      el(view.advisable && view.own_turn && !ending ? "div.columns.board.advising" : "div.columns.board", {},
         felt(view, ending ? "How did the round end?" : words(match)),
         controls(),
         advice && adviceCard("Advice", advice)),
@@ -136,7 +136,7 @@ function words(match) {
   const { view, state, answers: { advice } } = match;
   if (state === "paused") return "The last request failed, so that was not entered.";
   if (view.ending) return `${view.before} ${view.ending}`;
-  if (advice) return [view.own_turn ? "Your turn: " : `${view.mover} is to move. Out of turn: `, inBrief(advice)];
+  if (advice) return [view.own_turn ? "Your turn: " : `${view.mover} is to move. Out of turn: `, inBrief(advice), reason(advice)];
   const lead = `${view.moves.length ? "" : view.before ?? ""} ${view.notice}`;
   if (!view.own_turn) return `${lead} Tap the bid that ${view.mover} makes.`;
   if (!view.advisable) return `${lead} Your turn. Type your hand to get advice.`;

@@ -19,7 +19,7 @@ export function train(game) {
   let deal; // the `round`, `seed` and `kind`, which name the question
   let question, answer, answering;
 
-  const idOf = () => `${deal.round} ${deal.seed} ${deal.kind ?? ""}`;
+  const idOf = () => [deal.seed, ...Object.values(question.position)].join(" ");
   const newSeed = () => Math.floor(Math.random() * 1e9);
   const next = (round) => ask({ round, seed: newSeed(), kind: score.dueKind() });
 
