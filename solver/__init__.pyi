@@ -3,6 +3,8 @@ from . import odds as odds
 from . import plots as plots
 from ._advice.advice import Advice as Advice
 from ._advice.advise import advise as advise
+from ._advice.what_if import WhatIf as WhatIf
+from ._advice.what_if import what_if as what_if
 from ._agents.players import player as player
 from ._evaluation.best_response import BestResponse as BestResponse
 from ._evaluation.best_response import best_response as best_response

@@ -23,6 +23,7 @@ from dudo._cli import (
     rulecheck,
     solving,
     verifying,
+    what_if,
 )
 from dudo._cli.output import note
 from dudo._cli.streams import drop_failed_streams, survive_any_encoding
@@ -45,6 +46,7 @@ for command in (
     verifying.verify,
     advice.query,
     reviewing.review,
+    what_if.what_if,
     grading.grade,
     exploiting.exploit,
     matches.match,

@@ -7,10 +7,11 @@ from scipy.optimize import linprog
 from support import plain_rules as plain
 
 
-def exact_value(rules, dice, sides, last=None, ranges=None, first_move=None):
+def exact_value(rules, dice, sides, last=None, ranges=None, first_move=None, locks=None):
     """The first mover's chance. `ranges` maps each player's hands to their chances.
 
     With `first_move`, which maps a hand to its probability of each action, that move is fixed.
+    `locks` maps the bids from here on, as a tuple of names, to a later move that is fixed likewise.
     """
     ranges = ranges or [plain.hand_chances(number, sides) for number in dice]
     bids = plain.all_bids(rules, sides, sum(dice))
@@ -32,6 +33,11 @@ def exact_value(rules, dice, sides, last=None, ranges=None, first_move=None):
                         action if action == "dudo" else plain.name(action), 0
                     )
             constraints[player].append(row)
+            if lock := (locks or {}).get(tuple(map(plain.name, history))):
+                for action in actions[1:]:
+                    chance = lock[hand].get(action if action == "dudo" else plain.name(action), 0)
+                    index = sequences[player][history, action, hand]
+                    constraints[player].append({index: 1, latest[player][hand]: -chance})
         for action in actions:
             now = list(latest)
             now[player] = {
