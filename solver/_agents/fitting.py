@@ -1,96 +1,107 @@
-"""A person's habits, from a record of their matches: a posterior on a grid, with a flat prior."""
+"""Fitting a model of a person to recorded rounds, pulled towards a typical person."""
 
 import math
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
+from scipy.optimize import approx_fprime, minimize
 
-from dudo._agents.person import Person, habits_of
-from dudo._tables import Doubles, tables_of
-from dudo.games._internal import DUDO, ME, DudoError, Round, State, hand_numbers
+from dudo._agents.fitted import HEAVIEST, TYPICAL, FittedPerson
+from dudo._agents.likelihood import Evidence, Explanation, Turns
+from dudo._agents.portrait import SCALES, Habit, Total, Yardstick, describe
+from dudo._tables import Doubles
+from dudo.games._internal import ME, NO_BID, Call, DudoError, Round, State
 
-GRID = {
-    "opens_below": np.arange(-20, 51) / 10,
-    "bluffs": np.arange(51) / 50,
-    "calls_at": np.append(np.arange(-20, 81) / 20, math.inf),
-}
-LAPSE = 0.02  # the share of moves that are put down to chance, so that no odd one decides the fit
+SPREAD = 2.0  # how far a person's weight is expected to lie from the typical one
 CREDIBLE = 0.9
 
 
 @dataclass(frozen=True)
 class Fit:
-    person: Person
-    """Each habit's posterior median."""
-    ranges: dict[str, tuple[float, float]]
-    """Each habit's central 90% credible interval."""
+    person: FittedPerson
+    habits: dict[str, Habit]
+    """Each with its central 90% credible interval."""
+    description: list[str]
     moves: int
     unexplained: int
-    """How many of the bids the model never makes, whatever its habits."""
+    """How many of the moves are calzas, which the model never calls."""
 
 
 def fit(rounds: Iterable[State], mine: bool = False) -> Fit:
-    """The habits of the record's other player, or with `mine` of the one who kept it."""
-    log_odds, moves, unexplained = np.zeros([*map(len, GRID.values())]), 0, 0
-    for_two = (each for each in rounds if len(each.table.dice) == 2)
-    for each in sorted(for_two, key=lambda each: (each.round.title, each.table.opener)):
-        seat, actions = each.table.seat(ME if mine else 1 - ME), each.bidding.actions
-        if turns := range(seat, len(actions), 2):
-            played = _Round(each.round, seat, each.hands[seat])
-            for turn in turns:
-                played.add(actions[turn - 1] if turn else 0, actions[turn])
-            log_odds += np.log(played.likelihood())
-            moves, unexplained = moves + len(turns), unexplained + played.unexplained
-    if not moves:
-        raise DudoError(f"the record has no move by {'you' if mine else 'the other player'}")
-
-    posterior, tail, found = np.exp(log_odds - log_odds.max()), (1 - CREDIBLE) / 2, {}
-    for axis, (habit, values) in enumerate(GRID.items()):
-        below = np.cumsum(np.moveaxis(posterior, axis, 0).sum(axis=(1, 2))) / posterior.sum()
-        found[habit] = values[np.searchsorted(below, [tail, 0.5, 1 - tail])].tolist()
-    person = Person(**{habit: median for habit, (_, median, _) in found.items()})
-    return Fit(person, {habit: (q[0], q[2]) for habit, q in found.items()}, moves, unexplained)
+    """A model of the record's other players, taken as one, or with `mine` of its keeper."""
+    evidence, calzas = evidence_in(rounds, mine)
+    if not evidence:
+        whose = "you" if mine else "the other player"
+        raise DudoError(f"the record has no bid or challenge by {whose}")
+    weights = likeliest_weights(evidence, typical := np.array(list(TYPICAL.values())))
+    curvature = approx_fprime(weights, lambda each: _cost(each, evidence, typical)[1], 1e-5)
+    habits = _habits(evidence, weights, np.linalg.inv((curvature + curvature.T) / 2))
+    person = FittedPerson(tuple((weights.round(2) + 0.0).tolist()))
+    moves = calzas + sum(len(each.action) for each in evidence)
+    return Fit(person, habits, describe(habits, "you" if mine else "they"), moves, calzas)
 
 
-class _Round:
-    """One player's moves in a round. Given the hand, challenges and bids are separate factors."""
-
-    def __init__(self, round: Round, seat: int, hand: tuple[int, ...] | None) -> None:
-        self._round, self._seat, self._habits = round, seat, habits_of(round, seat)
-        every = np.arange(len(round.hands(seat)))
-        self._hands = every[[hand_numbers(len(hand), round.sides)[hand]]] if hand else every
-        self._bidding = tables_of(round).prior[seat, self._hands][
-            None, None
-        ]  # [opens, bluffs, hand]
-        self._calling = np.ones((len(GRID["calls_at"]), len(self._hands)))
-        self.unexplained = 0
-
-    def add(self, last: int, action: int) -> None:
-        if last:
-            calls = self._habits.challenges(last, GRID["calls_at"])
-            calls = LAPSE / 2 + (1 - LAPSE) * calls[:, self._hands]
-            self._calling *= calls if action == DUDO else 1 - calls
-        if action != DUDO:
-            ways = (
-                np.array([self._habits.raises(last)])
-                if last
-                else _openings(self._round, self._seat)
-            )
-            honest, bluff = ways[:, :, action][:, :, None, self._hands].swapaxes(0, 1)
-            chances = honest + GRID["bluffs"][:, None] * (bluff - honest)
-            self.unexplained += not chances.any()
-            lapse = LAPSE / len(self._round.legal_actions(last))
-            self._bidding = self._bidding * (lapse + (1 - LAPSE) * chances)
-
-    def likelihood(self) -> Doubles:
-        """[opens below, bluffs, calls at]. A hand that was not seen is summed over."""
-        chances: Doubles = self._bidding @ self._calling.T
-        return chances
+def evidence_in(rounds: Iterable[State], mine: bool) -> tuple[list[Evidence], int]:
+    """The bids and challenges of those players, and the number of their calzas."""
+    turns, calzas = defaultdict[tuple[Round, int], list[Turns]](list), 0
+    for state in rounds:
+        round, last, made = state.round, NO_BID, defaultdict(list)
+        for seat, move in state.bidding.moves:
+            if (state.table.players[seat] == ME) == mine:
+                if move is Call.CALZA:
+                    calzas += 1
+                else:
+                    made[seat].append((last, round.action(move)))
+            last = round.action(move)
+        for seat, moves in made.items():
+            alike = round.dice.index(round.dice[seat])
+            turns[round, alike].append(Turns(state.hands[seat], moves))
+    return [Evidence(*key, each) for key, each in turns.items()], calzas
 
 
-@lru_cache(maxsize=1)
-def _openings(round: Round, seat: int) -> Doubles:
-    """[opens below, honest or bluff, action, hand]."""
-    return np.array([habits_of(round, seat).openings(below) for below in GRID["opens_below"]])
+def likeliest_weights(evidence: Sequence[Evidence], typical: Doubles) -> Doubles:
+    bounds = [(-HEAVIEST, HEAVIEST)] * len(typical)
+    found = minimize(_cost, typical, (evidence, typical), "L-BFGS-B", jac=True, bounds=bounds)
+    weights: Doubles = found.x
+    return weights
+
+
+def _cost(
+    weights: Doubles, evidence: Sequence[Evidence], typical: Doubles
+) -> tuple[float, Doubles]:
+    """The negated log of the posterior, and its gradient."""
+    explained, away = (
+        [Explanation(each, weights) for each in evidence],
+        (weights - typical) / SPREAD,
+    )
+    cost = away @ away / 2 - sum(each.log_likelihood for each in explained)
+    return cost, away / SPREAD - sum(each.gradient() for each in explained)
+
+
+def _habits(
+    evidence: Sequence[Evidence], weights: Doubles, covariance: Doubles
+) -> dict[str, Habit]:
+    """The posterior is taken to be normal. An interval runs the way that the habit changes."""
+    yardsticks = [Yardstick(each) for each in evidence]
+
+    def totals(weights: Doubles) -> list[Total]:
+        pairs = zip(yardsticks, evidence, strict=True)
+        parts = (yardstick.totals(Explanation(seen, weights)) for yardstick, seen in pairs)
+        return [Total.sum_of(each) for each in zip(*parts, strict=True)]
+
+    def levels(weights: Doubles) -> list[float]:
+        return [each.fitted / (each.occasions + 1e-9) for each in totals(weights)]
+
+    habits, likeliest = {}, totals(weights)
+    slopes, reach = approx_fprime(weights, levels, 1e-5), NormalDist().inv_cdf((1 + CREDIBLE) / 2)
+    for number, (name, slope) in enumerate(zip(SCALES, slopes, strict=True)):
+        step = reach * covariance @ slope / math.sqrt(max(slope @ covariance @ slope, 1e-18))
+        # Totals are whole numbers, so each end gets half a move more.
+        ends = [totals(weights + way * step)[number].matched(name, way / 2) for way in (-1, 1)]
+        value = likeliest[number].matched(name)
+        figures = (round(each, 2) for each in (value, min(*ends, value), max(*ends, value)))
+        habits[name] = Habit(*figures, float(likeliest[number].occasions))
+    return habits

@@ -1,12 +1,14 @@
-"""The built-in players, by name. A person's habits can be a name too, as in "bluffs=0.3"."""
+"""The built-in players, by name. A person's habits, or a fitted one's weights, are a name too."""
 
 import math
 import re
 from dataclasses import asdict
 
+from dudo._agents.fitted import HEAVIEST, TYPICAL, FittedPerson
 from dudo._agents.model import ModelAgent
 from dudo._agents.person import Person
 from dudo._agents.rule import Follower
+from dudo._policy.exploited import FITTED, title_of
 from dudo.games._internal import DudoError, Round, quoted
 
 AVERAGE_RULE = "average-rule"
@@ -36,7 +38,7 @@ class BuiltIn(ModelAgent):
     @property
     def title(self) -> str:
         """The name, for people to read."""
-        return self.name
+        return title_of(self.name)
 
 
 def built_in(name: str, round: Round) -> BuiltIn:
@@ -44,7 +46,7 @@ def built_in(name: str, round: Round) -> BuiltIn:
     return BuiltIn(name, round)
 
 
-def person_named(name: str) -> Person:
+def person_named(name: str) -> Person | FittedPerson:
     """`name` is the `proper_name` of any built-in player but the average rule."""
     return PEOPLE.get(name) or _person(name)
 
@@ -61,7 +63,9 @@ def proper_name(name: str) -> str:
     return _plain(name)
 
 
-def name_of(person: Person) -> str:
+def name_of(person: Person | FittedPerson) -> str:
+    if isinstance(person, FittedPerson):
+        return FITTED + ":".join(f"{weight:.12g}" for weight in person.weights)
     return ",".join(f"{name}={getattr(person, habit):.12g}" for name, habit in HABITS.items())
 
 
@@ -69,7 +73,22 @@ def _plain(name: str) -> str:
     return "-".join(name.lower().replace("_", " ").split())
 
 
-def _person(text: str) -> Person:
+def _fitted(text: str) -> FittedPerson:
+    try:
+        weights = tuple(map(float, text.split(":")))
+    except ValueError:
+        weights = ()
+    if len(weights) != len(TYPICAL) or not all(abs(each) <= HEAVIEST for each in weights):
+        raise DudoError(
+            f"a fitted player's name has {len(TYPICAL)} numbers within {HEAVIEST:g} of 0, with "
+            "colons between: copy all of it, or give the record again"
+        )
+    return FittedPerson(weights)
+
+
+def _person(text: str) -> Person | FittedPerson:
+    if text.strip().startswith(FITTED):
+        return _fitted(text.strip().removeprefix(FITTED))
     habits: dict[str, float] = {}
     for part in re.split(r"[,;]", text.strip(" ,;")):
         name, _, number = part.partition("=")

@@ -1,6 +1,6 @@
 """Models of how people play: low openings, and small raises that are mostly honest.
 
-docs/agents.md describes them. They are not measured from real players, unless fitted to a record.
+docs/agents.md describes them. They are made up: `fitted` has the model of real people.
 """
 
 import math
@@ -64,6 +64,8 @@ class Habits:
         self._round, self._rule = round, rule_for(round, seat)
         self._hidden, self._legal = sum(round.dice) - round.dice[seat], legal_raises(round, seat)
         self._ordinary = [face for face in range(round.sides) if face + 1 != round.wild_face]
+        ones = [round.action_ids[f"1x{face + 1}"] for face in self._ordinary]
+        self._average = 1 - self._rule.excess[ones]  # [ordinary face, hand]
         self._shape = len(round.moves), len(round.hands(seat))
 
     def challenges(self, last: int, calls_at: float | Doubles) -> Doubles:
@@ -86,15 +88,17 @@ class Habits:
             bluff[random] = 1 / len(random)
         return honest, bluff
 
+    def opening_quantity(self, below: float | Doubles) -> Doubles:
+        """[..., hand]: its mean, for each `below[...]`."""
+        wanted = self._average.max(axis=0) - np.expand_dims(below, -1)
+        return np.clip(wanted, 1, sum(self._round.dice)).round(9)
+
     def openings(self, below: float) -> tuple[Doubles, Doubles]:
         """A quantity that is not whole is rounded up or down at random, in proportion."""
         ids, faces = self._round.action_ids, self._ordinary
-        ones = [ids[f"1x{face + 1}"] for face in faces]
-        average = 1 - self._rule.excess[ones]  # [face, hand]
-        most = sum(self._round.dice)
-        wanted = np.clip(average.max(axis=0) - below, 1, most).round(9)
+        most, wanted = sum(self._round.dice), self.opening_quantity(below)
         honest, bluff = np.zeros((2, *self._shape))
-        favoured = _favouring(average, self._rule.held[faces] > 0)
+        favoured = _favouring(self._average, self._rule.held[faces] > 0)
         for quantity in range(1, most + 1):
             bids = [ids[f"{quantity}x{face + 1}"] for face in faces]
             share = np.maximum(1 - abs(wanted - quantity), 0)

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dudo._agents.fitting import Fit, fit
 from dudo._agents.names import NAMES, BuiltIn, built_in, name_of
 from dudo._files import as_path
 from dudo._warnings import warn
 from dudo.games._internal import DudoError, parse_round, read_record
+
+if TYPE_CHECKING:
+    from dudo._agents.fitting import Fit
 
 
 def player(
@@ -22,7 +25,7 @@ def player(
     """A player as an agent for one round, with `strategy(bids)` as a policy has.
 
     `name_or_record` is a built-in player's name, habits as a name, or the path of a record. A
-    record gives a model of its other player, or with `mine` of the one who kept it. `rules` and
+    record gives a model of its other players, or with `mine` of the one who kept it. `rules` and
     `sides` are the record's unless given, and otherwise perudo and 6. The result's `name` gives the
     same player in any other round.
     """
@@ -38,10 +41,12 @@ def player(
 
 def is_record(given: str | os.PathLike[str]) -> bool:
     """Whether this is meant as a file, and not as a name."""
-    if isinstance(given, str) and (given in NAMES or ("=" in given and not os.path.isfile(given))):  # noqa: PTH113
-        return False
+    if not isinstance(given, str):
+        return True
+    if given in NAMES or "=" in given:
+        return given not in NAMES and os.path.isfile(given)  # noqa: PTH113 (a long name is no error)
     path = as_path(given)
-    return not isinstance(given, str) or bool(path.suffix) or len(path.parts) > 1 or path.exists()
+    return bool(path.suffix) or len(path.parts) > 1 or path.is_file()
 
 
 def fitted_player(
@@ -51,8 +56,12 @@ def fitted_player(
     sides: int | None,
     mine: bool,
     report: Callable[[str], object] = warn,
-) -> tuple[BuiltIn, Fit]:
+) -> tuple[BuiltIn, "Fit"]:
     """`report` is told what may be a slip in the record."""
+    from dudo._agents.fitting import fit  # scipy is slow to import
+
+    if not path.is_file():
+        raise DudoError(f"cannot read {path}: there is no such file")
     record = read_record(path, rules, sides)
     for doubt in record.doubts:
         report(f"{path}, {doubt}")

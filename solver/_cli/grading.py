@@ -59,7 +59,7 @@ def grade(
         fields = "bounds", "exploitability", "exploitability_at_most", "exact", "calls"
         print_json(chosen.report() | {name: getattr(graded, name) for name in fields})
         return
-    click.echo(f"{chosen.name} in {chosen.agent.round.title}")
+    click.echo(f"{chosen.title} in {chosen.agent.round.title}")
     against = "a best response" if graded.exact else "the best response found"
     rows = [["opener", percent(graded.bounds[0])], ["responder", percent(1 - graded.bounds[1])]]
     print_table(["as", f"wins against {against}"], rows)

@@ -39,10 +39,11 @@ class ChosenPlayer:
         """The fields that both commands put in their JSON, which has no infinity."""
         found: dict[str, Any] = {"player": self.name, "matchup": str(self.agent.round)}
         if fit := self.fit:
-            found["fit"] = {"moves": fit.moves, "unexplained": fit.unexplained}
-            for habit, (lower, upper) in fit.ranges.items():
-                figures = {"value": getattr(fit.person, habit), "lower": lower, "upper": upper}
-                found["fit"][habit] = {k: v if v < math.inf else None for k, v in figures.items()}
+            fields = "moves", "unexplained", "description"
+            found["fit"] = {name: getattr(fit, name) for name in fields}
+            for name, (value, lower, upper, _) in fit.habits.items():
+                figures = {"value": value, "lower": lower, "upper": upper}
+                found["fit"][name] = {k: v if v < math.inf else None for k, v in figures.items()}
         return found
 
 
@@ -50,12 +51,12 @@ def choose_player(
     player: str, matchup: str, rules: str | None, sides: int | None, mine: bool = False
 ) -> ChosenPlayer:
     from dudo._agents.adapters import agents_for
-    from dudo._agents.names import NAMES, built_in, proper_name
-    from dudo._agents.players import fitted_player
+    from dudo._agents.names import built_in
+    from dudo._agents.players import fitted_player, is_record
     from dudo.games._internal import DudoError, is_matchup
 
     path = PATH.convert(player, None, None)
-    is_file = player not in NAMES and path.is_file()
+    is_file = is_record(str(path) if player.startswith("~") else player)
     if is_file and not _is_policy(path):
         agent, found = fitted_player(path, matchup or "5v5", rules, sides, mine, note)
         return ChosenPlayer(agent.name, agent, found)
@@ -64,13 +65,13 @@ def choose_player(
     if is_file or is_matchup(player):
         policy = open_policy(player if is_matchup(player) else path, rules, sides)
         return ChosenPlayer(path.name, agents_for([policy], matchup or None, rules, sides)[0])
-    if "=" not in player and (path.suffix or len(path.parts) > 1 or path.exists()):
-        raise DudoError(f"cannot read {path}: there is no such file")
-    name = proper_name(player)
-    return ChosenPlayer(name, built_in(name, round_from(matchup or "5v5", rules, sides)))
+    agent = built_in(player, round_from(matchup or "5v5", rules, sides))
+    return ChosenPlayer(agent.name, agent)
 
 
 def _is_policy(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
         return file.read(4) == b"PK\3\4" or path.suffix == ".dudo"
 
@@ -79,17 +80,25 @@ def print_fit(player: ChosenPlayer) -> None:
     if not (fit := player.fit):
         return
     labels = {
-        "opens_below": ("opens this many dice below the average", "{:g}"),
+        "opens_below": ("opens this many dice below the average", "{:.1f}"),
         "bluffs": ("bluffs in this share of bids", "{:.0%}"),
-        "calls_at": ("challenges from this many dice above it", "{:g}"),
+        "calls_at": ("challenges from this many dice above it", "{:.1f}"),
+        "jumps": ("jumps in this share of raises", "{:.0%}"),
     }
     rows = []
     for habit, (label, form) in labels.items():
-        figures = getattr(fit.person, habit), *fit.ranges[habit]
+        figures = fit.habits[habit][:3]
         value, lower, upper = (form.format(f) if f < math.inf else "never" for f in figures)
         rows.append([label, value, f"{lower} to {upper}"])
-    click.echo(f"A model of the player, from {fit.moves:,} move{'s' * (fit.moves != 1)}:")
+    click.echo(
+        f"A model of the player, from {fit.moves:,} {'move' if fit.moves == 1 else 'moves'}:"
+    )
+    for sentence in fit.description:
+        click.echo(f"  {sentence}")
+    click.echo()
     print_table(["habit", "fit", "90% sure within"], rows)
     if fit.unexplained:
-        click.echo(f"The model never makes {fit.unexplained:,} of those moves, such as a jump bid.")
+        click.echo(
+            f"The model never calls calza, so it leaves out {fit.unexplained:,} of the moves."
+        )
     click.echo("What follows holds for the model. The person may play otherwise.\n")

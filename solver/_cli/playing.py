@@ -50,6 +50,7 @@ def play(
     from dudo._play.record_file import RecordFile
     from dudo._play.session import Computer, Session
     from dudo._policy import store
+    from dudo._policy.exploited import title_of
     from dudo.games._internal import Round, Table, parse_rules
 
     dice = _starting_dice(" ".join(start), players)
@@ -63,7 +64,7 @@ def play(
     table = Table.starting(first, first.seats - 1 if solver_opens else 0)
     file = RecordFile(save) if save else None
     if name:
-        click.echo(f"You are playing {name}. Hints and grades assume a perfect opponent.")
+        click.echo(f"You are playing {title_of(name)}. Hints and grades assume a perfect opponent.")
     play_match(Session(table, Computer(seed, name)), file)
 
 

@@ -29,6 +29,8 @@ def quantise(
     must_bid = (START, merged, 0)[min(seat, 2)]
     hands = len(round.hands(seat))
     first_deal = sum(len(round.hands(each)) for each in range(seat))
+    if round.seats == 2:  # a fixed opponent has one deal more than its hands
+        first_deal = int(tree.first_sequence[seat])
     first_hand = tree.hand[first_deal]  # a table's hands are numbered on from seat to seat
     if round.calza and merged:  # the certificate needs the merged openings to get no calza
         first, end = tree.first_child[merged : merged + 2]

@@ -13,6 +13,7 @@ from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver, resolve
 from dudo._agents.agent import Agent
 from dudo._agents.names import built_in, proper_name
+from dudo._agents.turns import history_of
 from dudo._multiplayer.advice import estimate
 from dudo._multiplayer.players import Name, estimated_chances
 from dudo._play.player import SolverAgent, match_policy
@@ -34,13 +35,13 @@ def chances_for(
 ) -> dict[Move, float]:
     """The mover's moves, each with its probability: a built-in player's, or else the solver's."""
     round = bidding.round
-    if round.seats == 2 and name:
+    if name:
         agent: Agent = built_in(name, round)
     elif position := _solved_position(bidding):
         agent = SolverAgent(position.policy, resolver)
     else:
         return estimated_chances(name, bidding, hand)
-    moves = agent.moves(bidding.actions, hand_numbers(len(hand), round.sides)[hand])
+    moves = agent.moves(history_of(bidding), hand_numbers(len(hand), round.sides)[hand])
     return {round.moves[action]: chance for action, chance in moves.items()}
 
 

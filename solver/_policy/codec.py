@@ -70,7 +70,7 @@ def decode_exploited(fields: dict[str, Any]) -> Exploited | None:
     """Without any strategies of that player."""
     if EXPLOITED not in fields:
         return None
-    if not re.fullmatch(r"[a-z0-9 =,.+-]{1,200}", player := fields[EXPLOITED]["player"]):
+    if not re.fullmatch(r"[a-z0-9 =,:.+-]{1,400}", player := fields[EXPLOITED]["player"]):
         raise DudoError(f"it is damaged: {quoted(player)} stands where a player's name belongs")
     return Exploited(player, checked(fields[EXPLOITED]["risk"], Number))
 

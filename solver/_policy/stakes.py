@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from dudo._bounds import Bounds
-from dudo._policy.exploited import Exploited
+from dudo._policy.exploited import Exploited, title_of
 from dudo._tables import Stakes
 from dudo.games._internal import Round
 
@@ -67,7 +67,7 @@ class RoundWithStakes:
 
     @property
     def title(self) -> str:
-        against = f" against {self.exploited.player}" if self.exploited else ""
+        against = f" against {title_of(self.exploited.player)}" if self.exploited else ""
         return game_title(self.round, self.for_match) + against
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import dudo
 import dudo.results
-from dudo._agents.person import Person
 from dudo._exploit import job
+from dudo.games._internal import format_record
 from support.agents import simulated
 
 
@@ -20,8 +20,9 @@ def answer(run, *arguments):
 
 @pytest.fixture
 def record(tmp_path):
-    rounds = simulated(Person(), Person(bluffs=0.8), "3v3", 40, random.Random(0))
-    (path := tmp_path / "friday.txt").write_text("".join(f"new match\n{r}\n" for r in rounds))
+    me, them = dudo.player("casual", "3v3"), dudo.player("bluffs=0.8", "3v3")
+    rounds = simulated(me, them, me.round, 40, random.Random(0))
+    (path := tmp_path / "friday.txt").write_text("".join(format_record([r]) for r in rounds))
     return path
 
 
@@ -52,7 +53,7 @@ def test_a_record_is_fitted_and_the_fit_names_a_player(run, record):
     assert graded["fit"]["bluffs"]["lower"] > 0.5
     assert dudo.best_response(graded["player"]).exploitability == graded["exploitability"]
     assert answer(run, "grade", record, "1v1", "--mine")["fit"]["bluffs"]["upper"] < 0.5
-    assert "90% sure within" in run("grade", record, "1v1")[1]
+    assert graded["fit"]["description"][1] in run("grade", record, "1v1")[1]
 
 
 def test_a_match_is_played_against_a_named_player_or_a_record(run, record, monkeypatch):
@@ -63,7 +64,7 @@ def test_a_match_is_played_against_a_named_player_or_a_record(run, record, monke
     status, output, _ = played("Calls early")
     assert (status, "You are playing calls-early." in output) == (0, True)
     assert "Opponent: 1x" in output and "solver" not in output
-    assert "You are playing opens-below=" in played(record)[1]
+    assert "You are playing a fitted player." in played(record)[1]
     assert "cannot play a match" in played("1v1")[2]
     assert "no player is called 'bob'" in played("bob")[2]
 

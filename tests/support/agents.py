@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from dudo._agents.model import ModelAgent
-from dudo.games._internal import Bidding, State, Table, parse_round
+from dudo.games._internal import Bidding, State, Table
 from support import plain_rules as plain
 
 
@@ -41,24 +40,17 @@ class Erratic:
         return dict(zip(names, weights / weights.sum(axis=0), strict=True))
 
 
-def simulated(me, them, matchup, count, rng):
-    """That many rounds between two people, who take turns to open, as a record holds them."""
-    round, rounds = parse_round(matchup), []
-    agents = [ModelAgent(round, person) for person in (me, them)]
+def simulated(me, them, round, count, rng):
+    """That many finished rounds, opened in turn. Each player is a function of a hand and bids."""
+    rounds = []
     for number in range(count):
-        opener, actions = number % 2, ()
-        hands = [tuple(sorted(rng.choices(range(1, 7), k=round.dice[p ^ opener]))) for p in (0, 1)]
-        while actions[-1:] != (0,):
-            player = (opener + len(actions)) % 2
-            moves = agents[player].moves(
-                actions, round.hands(len(actions) % 2).index(hands[player])
-            )
-            actions += (*rng.choices(list(moves), list(moves.values())),)
-        rounds.append(
-            State(
-                Table.starting(round, opener),
-                Bidding.of(round, actions),
-                (hands[opener], hands[1 - opener]),
-            )
-        )
+        table, bidding = Table.starting(round, number % round.seats), Bidding(round)
+        faces = range(1, round.sides + 1)
+        hands = tuple(tuple(sorted(rng.choices(faces, k=dice))) for dice in round.dice)
+        while not bidding.call:
+            player = them if table.players[bidding.mover] else me
+            chances = player(hands[bidding.mover], tuple(map(str, bidding.bids)))
+            (name,) = rng.choices(list(chances), list(chances.values()))
+            bidding = bidding.play(round.moves[round.action_ids[name]]).in_turn
+        rounds.append(State(table, bidding, hands))
     return rounds
