@@ -1,6 +1,5 @@
-"""A running `dudo serve`, and a headless browser to visit it."""
+"""A running `dudo serve`, and a headless Chromium to visit it."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -46,12 +45,8 @@ class Server:
 
 @contextmanager
 def launched():
-    """Chromium, or the Firefox whose program DUDO_FIREFOX names."""
     with sync_playwright() as playwright:
-        if firefox := os.environ.get("DUDO_FIREFOX"):
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
-        else:
-            yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
 
 
 def settle(page):
