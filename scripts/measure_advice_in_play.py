@@ -36,7 +36,7 @@ POSITIONS, BIDDINGS = 11, 5  # in each round: to judge, and to play out in each 
 LONG = 8  # the effort that judges
 PAGE, KEPT = ROOT / "docs" / "advice.md", ROOT / "build" / "advice"
 
-Record = dict[str, Any]
+Figures = dict[str, Any]
 
 
 def stamp() -> str:
@@ -74,7 +74,7 @@ def persons_positions(
     return [Position(policy, bids) for bids in sorted(found)]
 
 
-def judge(position: Position) -> Record:
+def judge(position: Position) -> Figures:
     """Means are over the mover's hands, each counted once."""
     start, advice = time.process_time(), advise_all(position)
     seconds = time.process_time() - start
@@ -139,13 +139,13 @@ class Opponent:
             position = position.after(bid)
 
 
-def measure_round(matchup: str) -> Record:
+def measure_round(matchup: str) -> Figures:
     policy, kept = dudo.load(matchup), KEPT / f"{matchup}.json"
     profile = profile_of(policy)
     shipped = RESULTS / "policies" / store.file_name(profile.round)
     digest = hashlib.sha256(shipped.read_bytes()).hexdigest()
     if "--resume" in sys.argv and kept.exists():
-        record: Record = json.loads(kept.read_text("utf-8"))
+        record: Figures = json.loads(kept.read_text("utf-8"))
         if record["policy"] == digest:
             return record
 
@@ -163,7 +163,7 @@ def measure_round(matchup: str) -> Record:
     return record
 
 
-def quality_row(name: str, records: list[Record]) -> list[str]:
+def quality_row(name: str, records: list[Figures]) -> list[str]:
     positions = [position for record in records for position in record["positions"]]
     column = {key: np.array([each[key] for each in positions]) for key in positions[0]}
     return [
@@ -174,7 +174,7 @@ def quality_row(name: str, records: list[Record]) -> list[str]:
     ]
 
 
-def play_row(name: str, records: list[Record], seats: list[int]) -> list[str]:
+def play_row(name: str, records: list[Figures], seats: list[int]) -> list[str]:
     cells = [name]
     for player in "advice", "stored":
         results = np.array([record[player][seat] for record in records for seat in seats])

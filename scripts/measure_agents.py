@@ -24,7 +24,7 @@ from project import ROOT, markdown, support, use_shipped_policies_only
 GRADED, EXPLOITED = "calls-early", ("average-rule", "casual")
 SECONDS, RISK, ROUNDS = 60, 0.02, 4000
 
-Table = tuple[str, list[str], list[list[str]]]
+Section = tuple[str, list[str], list[list[str]]]
 """Its page, its headings and its rows."""
 
 
@@ -48,7 +48,7 @@ def calls_for_all(seat: int) -> int:
     return (raised if seat else asked)(0, frozenset(range(len(round.hands(seat)))))
 
 
-def small() -> Table:
+def small() -> Section:
     exact, every = dudo.best_response(GRADED, "2v2"), calls_for_all(0) + calls_for_all(1)
     rows = [[f"{every:,} (all)", f"{exact.exploitability:.4f}", "100%"]]
     for calls in every // 100, every // 1000:
@@ -57,7 +57,7 @@ def small() -> Table:
     return "agents.md", ["Calls at 2v2", "Exploitability found", "Share of the exact one"], rows
 
 
-def large() -> Table:
+def large() -> Section:
     agent, peak = batched("5v5"), 0
 
     def watch(_: object) -> None:
@@ -80,7 +80,7 @@ def large() -> Table:
     return "agents.md", ["Calls at 5v5", "Memory", "Proved exploitability", "In seeded play"], [row]
 
 
-def exploit() -> Table:
+def exploit() -> Section:
     rows = []
     for name in EXPLOITED:
         policies = dudo.load("5v5"), dudo.exploit(name, "5v5", risk=RISK, seconds=SECONDS)
@@ -95,7 +95,7 @@ def exploit() -> Table:
     return "exploit.md", headings, rows
 
 
-PARTS: dict[str, Callable[[], Table]] = {"small": small, "large": large, "exploit": exploit}
+PARTS: dict[str, Callable[[], Section]] = {"small": small, "large": large, "exploit": exploit}
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from dudo._cli.output import bounds_and_gap, format_bounds, note, print_json, pr
 
 if TYPE_CHECKING:
     from dudo._match.chain import MatchBounds
-    from dudo._match.table import Table
+    from dudo._match.table import BoundsByRound
     from dudo.games._internal import Round
 
 
@@ -68,7 +68,7 @@ def _fields(round: "Round", row: "MatchBounds") -> dict[str, Any]:
     return {"matchup": str(round), "lower": lower, "upper": upper, "gap": row.gap, "round": alone}
 
 
-def _print(table: "Table", as_json: bool, **extra: Any) -> None:
+def _print(table: "BoundsByRound", as_json: bool, **extra: Any) -> None:
     if as_json:
         print_json({"starts": [_fields(round, row) for round, row in table.items()], **extra})
         return

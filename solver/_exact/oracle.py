@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._exact.plans import Bidding, Plan, Response, Sequences, by_decision
+from dudo._exact.plans import History, Plan, Response, Sequences, by_decision
 from dudo._exact.program import ABSENT, TOLERANCE, Numbers
 from dudo._tables import Doubles
 from dudo.games._internal import DUDO
@@ -13,15 +13,15 @@ SLACK = 0.01  # a move may fall short of the best by this share of what there is
 Mask = NDArray[np.bool_]
 
 
-def missing(response: Response, listed: dict[Bidding, Numbers], plan: Plan) -> Sequences:
+def missing(response: Response, listed: dict[History, Numbers], plan: Plan) -> Sequences:
     """The sequences that `response` needs, to do better than its seat can with the `listed` ones.
 
     It also follows the seat's own `plan`, which mends many places at once.
     """
     raises, found = by_decision(listed), Sequences()
-    lacking: dict[Bidding, tuple[Doubles, Mask]] = {}
+    lacking: dict[History, tuple[Doubles, Mask]] = {}
 
-    def shortfall(decision: Bidding) -> Doubles:
+    def shortfall(decision: History) -> Doubles:
         """[hand]: what it loses from here on by keeping to the listed sequences."""
         values = response.values[decision]
         losses, allowed = values.max(axis=0) - values, np.zeros(values.shape, bool)
@@ -34,7 +34,7 @@ def missing(response: Response, listed: dict[Bidding, Numbers], plan: Plan) -> S
         lacking[decision] = least, allowed
         return least
 
-    def follow(decision: Bidding, hands: Mask) -> None:
+    def follow(decision: History, hands: Mask) -> None:
         least, allowed = lacking[decision]
         if not (hands := hands & (least > TOLERANCE)).any():
             return

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from dudo.games._internal import DUDO, Round, hand_chance
 
-Bidding = tuple[int, ...]
-Plan = dict[Bidding, NDArray[Any]]
+History = tuple[int, ...]
+Plan = dict[History, NDArray[Any]]
 """A realisation plan: by hand, how often a seat holds it and makes its own bids of a bidding.
 
 It lists the empty bidding, which stands for the deal, and biddings that end in a bid of the seat.
 So `bidding[:-2]` is the seat's previous entry. What a hand does not spend on raises, it challenges.
 """
-Sequences = dict[Bidding, NDArray[np.bool_]]
+Sequences = dict[History, NDArray[np.bool_]]
 """For some biddings, which hands make the last bid."""
 
 
@@ -40,7 +40,7 @@ def truth(round: Round, seat: int) -> NDArray[np.int8]:
     return np.concatenate([np.zeros_like(true[:1]), true]).astype(np.int8)
 
 
-def by_decision(biddings: Iterable[Bidding]) -> defaultdict[Bidding, list[Bidding]]:
+def by_decision(biddings: Iterable[History]) -> defaultdict[History, list[History]]:
     """The biddings, grouped by what came before their last bid."""
     raises = defaultdict(list)
     for bidding in biddings:
@@ -57,12 +57,12 @@ class Response:
 
     def __init__(self, round: Round, seat: int, plan: Plan) -> None:
         self.first_decisions = [b for b in plan if len(b) == 1] if seat == 0 else [()]
-        self.answers: defaultdict[Bidding, list[Bidding]] = defaultdict(list)
+        self.answers: defaultdict[History, list[History]] = defaultdict(list)
         """For each of its decisions, the next ones: a raise of its own, and the plan's answer."""
         for bidding in plan:
             if len(bidding) > 1:
                 self.answers[bidding[:-2]].append(bidding)
-        self.values: dict[Bidding, NDArray[Any]] = {}
+        self.values: dict[History, NDArray[Any]] = {}
         """At each decision, [action, hand]: how much of the plan it beats, or -1 if illegal."""
         self._round, self._plan = round, plan
         self._true = truth(round, 1 - seat).astype(plan[()].dtype)
@@ -73,7 +73,7 @@ class Response:
         self.lost = self.deals - own @ won
         """How many of those deals the plan wins."""
 
-    def _decide(self, bidding: Bidding) -> NDArray[Any]:
+    def _decide(self, bidding: History) -> NDArray[Any]:
         """Fill `values[bidding]`, and return each hand's best."""
         reach, last = self._plan[bidding], bidding[-1] if bidding else DUDO
         held = np.flatnonzero(reach)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dudo._exact.plans import Bidding, Plan, Sequences, rolls, truth
+from dudo._exact.plans import History, Plan, Sequences, rolls, truth
 from dudo._exact.rational import solve_exactly
 from dudo.games._internal import Round
 
@@ -45,11 +45,11 @@ class Program:
 
     def __init__(self, round: Round, interrupted: Callable[[], bool] = bool) -> None:
         self.round = round
-        self.sequences: tuple[dict[Bidding, Numbers], dict[Bidding, Numbers]] = {}, {}
+        self.sequences: tuple[dict[History, Numbers], dict[History, Numbers]] = {}, {}
         """[seat][bidding][hand]: its column or row, or ABSENT."""
         self.size = 0  # in sequences
-        self._infosets: dict[Bidding, Numbers] = {}  # likewise, by decision
-        self._raises: defaultdict[Bidding, list[Bidding]] = defaultdict(list)
+        self._infosets: dict[History, Numbers] = {}  # likewise, by decision
+        self._raises: defaultdict[History, list[History]] = defaultdict(list)
         self._constants: tuple[list[int], list[int]] = [], []  # of each column, and of each row
         self._entries: list[Numbers] = []  # [3, entry]: column, row and coefficient
         self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
@@ -120,7 +120,7 @@ class Program:
         shape = len(self._constants[1]), len(self._constants[0])
         return sparse.csr_array((coefficient.astype(float), (row, column)), shape)
 
-    def _add(self, bidding: Bidding, hands: NDArray[np.bool_]) -> None:
+    def _add(self, bidding: History, hands: NDArray[np.bool_]) -> None:
         seat, decision = (len(bidding) - 1) % 2, bidding[:-1]
         own, other, sign = self.sequences[seat], self.sequences[1 - seat], 1 - 2 * seat
         if bidding not in own:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._engine.strategy import Strategy
-from dudo._exact.plans import Bidding, Plan, by_decision
+from dudo._exact.plans import History, Plan, by_decision
 from dudo._tables import Doubles
 from dudo.games._internal import DUDO, Round
 
@@ -14,10 +14,10 @@ RARE = 0.01  # below one over the longest ladder, so that every hand keeps an op
 STEPS = 2**32 - 1  # the weight of a hand's likeliest action
 
 
-def support(strategy: Strategy) -> Iterator[tuple[Bidding, NDArray[np.bool_]]]:
+def support(strategy: Strategy) -> Iterator[tuple[History, NDArray[np.bool_]]]:
     """The strategy's sequences, but for those that a hand rarely gets to by its own choices."""
     round = strategy.round
-    waiting: list[tuple[Bidding, Doubles]] = [((), np.ones(len(round.hands(strategy.seat))))]
+    waiting: list[tuple[History, Doubles]] = [((), np.ones(len(round.hands(strategy.seat))))]
     while waiting:
         bidding, reach = waiting.pop()
         if (node := strategy.find(list(bidding))) is None:
@@ -34,7 +34,7 @@ def support(strategy: Strategy) -> Iterator[tuple[Bidding, NDArray[np.bool_]]]:
 
 def as_strategy(round: Round, seat: int, plan: Plan) -> Strategy:
     """A plan in floats, with its probabilities rounded as finely as a policy's file allows."""
-    weights: dict[Bidding, Doubles] = {}
+    weights: dict[History, Doubles] = {}
     for decision, raises in sorted(by_decision(plan).items()):
         if len(decision) > 1 and decision[:-1] not in weights:
             continue  # rounding has taken the way here

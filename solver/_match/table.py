@@ -22,7 +22,7 @@ from dudo.games._internal import DudoError, Round, parse_round
 if TYPE_CHECKING:
     from dudo._solving.batch import Report, Task
 
-Table = dict[Round, MatchBounds]
+BoundsByRound = dict[Round, MatchBounds]
 
 LEAST_SECONDS = 0.05  # for a round with no policy at all, however late it is
 
@@ -49,7 +49,7 @@ def starts_of(start: str | None, rules: str, sides: int) -> list[Round]:
     return [parse_round(start, rules, sides)]
 
 
-def by_name(table: Table) -> dict[str, MatchBounds]:
+def by_name(table: BoundsByRound) -> dict[str, MatchBounds]:
     return {str(round): bounds for round, bounds in table.items()}
 
 
@@ -58,7 +58,7 @@ def match_table(
     gap: float | None,
     report: "Report | None" = None,
     seconds: float | None = None,
-) -> Table:
+) -> BoundsByRound:
     too_fine = DudoError(f"the match cannot be bounded to {gap}: ask for a wider gap")
     if isinstance(gap, Real) and 0 <= gap < FINEST_GAP:
         raise too_fine
@@ -66,7 +66,7 @@ def match_table(
     criteria_by_round = criteria_for(rounds, gap, seconds=seconds)
     folder = _DataFolder(report, seconds)
 
-    def too_rough(table: Table) -> bool:
+    def too_rough(table: BoundsByRound) -> bool:
         return gap is not None and any(table[start].gap > gap for start in starts)
 
     table = folder.table(rounds)
@@ -106,22 +106,22 @@ class _DataFolder:
                 store.warn_of_damage(path)
         return self._usable[path]
 
-    def table(self, rounds: Sequence[Round]) -> Table | None:
-        table: Table = {}
+    def table(self, rounds: Sequence[Round]) -> BoundsByRound | None:
+        table: BoundsByRound = {}
         for round in rounds:
             if not (path := self.find(round)):
                 return None
             table[round] = _match_bounds_in(path, round, table)
         return table
 
-    def improve(self, criteria_by_round: dict[Round, StopCriteria]) -> Table:
+    def improve(self, criteria_by_round: dict[Round, StopCriteria]) -> BoundsByRound:
         """Solve each round that misses its target gap. The fewest dice must come first."""
         due = [
             round
             for round, criteria in criteria_by_round.items()
             if self._gap(round) > criteria.gap
         ]
-        table: Table = {}
+        table: BoundsByRound = {}
         for round, criteria in criteria_by_round.items():
             if round in due and (self._seconds_left > 0 or not self.find(round)):
                 # An equal share of the time left, so large rounds get what small ones do not use.
@@ -157,13 +157,13 @@ class _DataFolder:
             self.setback = self.setback or f"{task.round} used up its share of the time"
 
 
-def _match_bounds_in(path: Path, round: Round, smaller: Table) -> MatchBounds:
+def _match_bounds_in(path: Path, round: Round, smaller: BoundsByRound) -> MatchBounds:
     summary = store.summary_of(path, round, for_match=True)
     store.check_stakes(path, summary, stakes_in_match(round, smaller))
     return match_bounds(summary, smaller)
 
 
-def _task(round: Round, criteria: StopCriteria, folder: Path, smaller: Table) -> "Task":
+def _task(round: Round, criteria: StopCriteria, folder: Path, smaller: BoundsByRound) -> "Task":
     from dudo._solving.batch import Task
 
     stakes = stakes_in_match(round, smaller)
@@ -194,7 +194,7 @@ def solve_match(
     workers: Workers,
     report: "Report | None" = None,
     rule: UpdateRule = UPDATE_RULES[DEFAULT_UPDATE],
-) -> Table:
+) -> BoundsByRound:
     """Solve into `folder` each round whose policy there does not meet its target gap.
 
     The fewest dice must come first. Rounds whose stakes depend on smaller ones wait for them.
@@ -202,7 +202,7 @@ def solve_match(
     from dudo._solving.batch import solve_tasks
 
     store.make_folder(folder)
-    table: Table = {}
+    table: BoundsByRound = {}
     for _, group in groupby(
         criteria_by_round, lambda round: round.rules.margin_stakes and sum(round.dice)
     ):
