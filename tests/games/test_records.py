@@ -458,3 +458,5 @@ def test_the_manuals_records_are_sound():
     records = [parse_record(text) for text in re.findall(r"```(?:text|csv)\n(.*?)```", page, re.S)]
     assert not any(record.doubts for record in records)
     assert records[0].matches == records[1].matches
+    assert [state.table.palifico for state in records[2].rounds] == [False, True, False]
+    assert records[3].rounds == records[0].rounds[:1]
