@@ -21,6 +21,9 @@ Job = Callable[[Report], View]
 MOST_JOBS = 4
 PULSE = 0.25  # seconds between two lines of progress
 
+closing = threading.Event()
+"""The server sets it as it stops, and then no job is waited for."""
+
 _free = threading.Semaphore(MOST_JOBS)
 
 
@@ -59,10 +62,11 @@ async def _lines(job: Job) -> AsyncIterator[str]:
     # An executor's threads are joined at exit, which would hold up Ctrl-C.
     threading.Thread(target=run, name="dudo job", daemon=True).start()
     try:
-        while not done.done():
+        while not (done.done() or closing.is_set()):
             yield f"{json.dumps(latest)}\n"
             await asyncio.wait([done], timeout=PULSE)
-        yield f"{json.dumps(done.result())}\n"
+        last = done.result() if done.done() else {"error": "the server has been stopped"}
+        yield f"{json.dumps(last)}\n"
     finally:
         abandoned.set()
 
