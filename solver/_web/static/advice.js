@@ -37,9 +37,10 @@ export function adviceTable({ actions, prize, notes }, { label = move, made } = 
   ]));
   const best = actions.reduce((a, b) => (b.win > a.win ? b : a));
   const chief = actions.filter((each) => each.probability >= RARE || !each.face || each === best || each.action === made);
+  const inOrder = actions.toSorted((a, b) => a.rank - b.rank);
   return [
     el("div", { id: "chief-moves" }, rows(chief, label)),
-    chief.length < actions.length && fold("every-move", `All ${actions.length} moves`, rows(actions.toSorted((a, b) => a.rank - b.rank), move)),
+    chief.length < actions.length && fold("every-move", `All ${actions.length} moves`, rows(inOrder, move)),
     note(notes),
   ];
 }

@@ -19,7 +19,8 @@ export function chart(game) {
     setAddress({ ...choice, rules: game.rules });
     draw();
     latest.run(async (signal) => {
-      const { view, faults } = await requestWithout(["round"], `chart/${choice.card}`, { round: choice.round, rules: game.rules }, { signal });
+      const fields = { round: choice.round, rules: game.rules };
+      const { view, faults } = await requestWithout(["round"], `chart/${choice.card}`, fields, { signal });
       if (faults.round) {
         choose({ ...choice, round: usual.round });
         return complain(`${faults.round} That was left out.`);
@@ -35,7 +36,8 @@ export function chart(game) {
       (count) => choose({ ...choice, round: counts.with(seat, count).join("v") })));
     show(main,
       el("section.card.bar.unprinted", { "aria-label": "The card" },
-        field("A strategy for two that a person can follow", select("card", Object.entries(KINDS), choice.card, (card) => choose({ ...choice, card }))),
+        field("A strategy for two that a person can follow",
+          select("card", Object.entries(KINDS), choice.card, (card) => choose({ ...choice, card }))),
         ["Opener's dice", "Responder's dice"].map(picker),
         el("button.primary", { id: "print", disabled: !sheet, onclick: () => print() }, "Print")),
       sheet && card(sheet.title, choice.card === "full" ? fullCard(sheet) : pocketCard(sheet),

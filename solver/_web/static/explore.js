@@ -67,7 +67,8 @@ export function explore(game) {
     const id = whose.toLowerCase();
     return el("div.pair", {},
       field(`${whose} dice`, select(`${id}-dice`, range(1, game.dice), counts()[seat], setDice)),
-      field(`${whose} hand`, handInput(`${id}-hand`, typed[seat], +counts()[seat], (...given) => setHand(seat, ...given), typed[seat] === unreadable[seat])));
+      field(`${whose} hand`,
+        handInput(`${id}-hand`, typed[seat], +counts()[seat], (text, hand) => setHand(seat, text, hand), typed[seat] === unreadable[seat])));
   }
 
   function changeSeats(seat) {

@@ -31,7 +31,7 @@ export function matchGrades({ summary, grades, against }) {
     el("p", { id: "summary" }, summary),
     against && note(`Graded against ${against}.`),
     mistakes.length > 0 && [
-      el("h3", {}, mistakes.length > WORST_SHOWN ? `The worst ${WORST_SHOWN} of ${mistakes.length} mistakes` : counted(mistakes.length, "mistake")),
+      el("h3", {}, mistakes.length > WORST_SHOWN && `The worst ${WORST_SHOWN} of `, counted(mistakes.length, "mistake")),
       list(mistakes.slice(0, WORST_SHOWN)),
     ],
     grades.length > 0 && fold("every-grade", "Every move, in order", list(grades)),

@@ -10,7 +10,11 @@ const link = [...document.querySelectorAll("header a")].find((each) => each.path
 
 ignoreSecondClicks();
 // A page that Back has brought out of the browser's cache may show other rules, or an older match.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  history.replaceState({ returned: true }, "");
+  location.reload();
+});
 
 async function open() {
   link.setAttribute("aria-current", "page");

@@ -23,7 +23,9 @@ export class Match {
     Object.assign(this, { key, changed, arrived, kept: recall(key) });
   }
 
-  load = () => this.go((this.kept = recall(this.key)));
+  #stored = () => recall(this.key) ?? this.kept;
+
+  load = () => this.go((this.kept = this.#stored()));
 
   add = (step, options) => this.go({ ...this.kept, steps: [...this.kept.steps, step] }, options);
 
@@ -31,7 +33,7 @@ export class Match {
   // the match stays as it was, and `refused` hears of it in place of the user.
   go(wanted, { passing = false, refused } = {}) {
     this.#questions.stop();
-    const movedOn = JSON.stringify(recall(this.key)) !== JSON.stringify(this.kept);
+    const movedOn = JSON.stringify(this.#stored()) !== JSON.stringify(this.kept);
     if (movedOn) {
       this.load();
       return complain("The match had moved on in another tab, so nothing was played. This is how it stands now.");

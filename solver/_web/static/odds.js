@@ -21,9 +21,8 @@ export function odds(game) {
   }
 
   async function load(signal) {
-    const { held, palifico, ...fields } = state;
     try {
-      ({ view, faults } = await requestWithout(["bid"], "odds", { ...fields, palifico: game.palifico && palifico, rules: game.rules }, { signal }));
+      ({ view, faults } = await requestWithout(["bid"], "odds", { ...state, rules: game.rules }, { signal }));
     } catch (failure) {
       if (!failure.field) throw failure;
       faults = { [failure.field]: failure.message };
@@ -43,7 +42,8 @@ export function odds(game) {
     const faces = [...state.hand].map(Number).filter((face) => face >= 1 && face <= game.sides).sort();
     show(main,
       el("section.card.bar", { "aria-label": "The table" },
-        field("Players", select("players", range(2, game.players), state.players, (players) => change({ players, dice: players * game.dice }))),
+        field("Players", select("players", range(2, game.players), state.players,
+          (players) => change({ players, dice: players * game.dice }))),
         field("Dice on the table", box("dice", { inputmode: "numeric", size: 4 })),
         game.palifico && state.players > 2 && tick("palifico", "Palifico: nothing is wild"),
         faultNote(faults.dice)),

@@ -41,7 +41,8 @@ export function play(game) {
   function start({ seed, ...chosen }, variant = game) {
     const [last] = recall("matches") ?? [];
     const id = Math.random().toString(36).slice(2, 10);
-    remember(keyOf(id), { choice: chosen, setup: setupOf({ ...chosen, seed }, variant), steps: [], displaced: recall(keyOf(last))?.live && last });
+    const displaced = recall(keyOf(last))?.live && last;
+    remember(keyOf(id), { choice: chosen, setup: setupOf({ ...chosen, seed }, variant), steps: [], displaced });
     open(id, { asStep: !!match });
     scrollTo(0, 0); // on a phone, the button that asked lies far below the bids
   }

@@ -63,16 +63,18 @@ export function review(game) {
   }
 
   function draw() {
+    const oninput = ({ target }) => change(target.value, PAUSE);
+    const opponents = [["", "The solver"], ...Object.entries(game.opponents)];
     const label = reading?.skipped.length ? "Grade the other lines" : "Grade it";
     show(main,
       el("div.columns", {},
         card("Your record",
           field("Paste it, or type one round a line: your hand, their dice, who opened, and the moves",
-            el("textarea", { id: "text", rows: 8, spellcheck: "false", placeholder: EXAMPLE, oninput: ({ target }) => change(target.value, PAUSE) }, text)),
+            el("textarea", { id: "text", rows: 8, spellcheck: "false", placeholder: EXAMPLE, oninput }, text)),
           field(`Or upload it, as text or CSV of up to ${limit}`, el("input", { id: "file", type: "file", onchange: upload })),
           faultNote(fault),
           el("div.bar", {},
-            field("The others played like", select("opponent", [["", "The solver"], ...Object.entries(game.opponents)], opponent, chooseOpponent)),
+            field("The others played like", select("opponent", opponents, opponent, chooseOpponent)),
             el("button.primary", { id: "grade", disabled: !reading?.rounds.length || !!grades, onclick: grade }, label))),
         el("div.stack", {},
           grades && card("The grades", matchGrades(grades)),
@@ -95,7 +97,8 @@ function whatWasRead({ matches, rounds, skipped, doubts }, lines) {
     remarks("doubtful", "Worth a second look", doubts),
     matches.slice(0, MOST_SHOWN).map((words) => el("p", {}, words)),
     rounds.length > 0 && el("div", { id: "rounds" }, table(["Round", "Your hand", "Moves"], rounds.slice(0, MOST_SHOWN))),
-    Math.max(rounds.length, skipped.length, doubts.length) > MOST_SHOWN && note(`Each list shows its first ${MOST_SHOWN}. ${counted(rounds.length, "round")} were read.`));
+    Math.max(rounds.length, skipped.length, doubts.length) > MOST_SHOWN
+      && note(`Each list shows its first ${MOST_SHOWN}. Rounds read: ${rounds.length}.`));
 }
 
 function selectLine(lines, line) {

@@ -10,8 +10,7 @@ let key; // a server that is started with other rules does not inherit the choic
 // Back and Forward lead to addresses that were written before the latest choice, and choose nothing.
 function rulesInAddress() {
   const { rules, ...others } = addressFields();
-  const returned = history.state?.left || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  addEventListener("pagehide", (event) => event.persisted && history.replaceState({ left: true }, ""));
+  const returned = history.state?.returned || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   if (!returned) return rules;
   setAddress(others);
 }

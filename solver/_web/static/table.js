@@ -75,7 +75,8 @@ export function table(game) {
     const mayAskOfCalza = view.advisable && !view.own_turn;
     return el("section.card", { "aria-label": "The bidding" },
       el("div.calls", {},
-        !view.ending && el("label.inline", {}, el("span", {}, "Your hand"), handInput("hand", typed ?? own.hand.join(""), own.dice, setHand, fault)),
+        !view.ending && el("label.inline", {}, el("span", {}, "Your hand"),
+          handInput("hand", typed ?? own.hand.join(""), own.dice, setHand, fault)),
         el("button", { id: "undo", "data-repeats": true, disabled: !kept.steps.length && !kept.earlier, onclick: undo }, "Undo"),
         view.calls.includes("pass") && el("button", { id: "ask-calza", disabled: !mayAskOfCalza, onclick: advise }, "Calza?"),
         view.ending
@@ -93,9 +94,12 @@ export function table(game) {
       const now = { dice: counts, opener, palifico, ...changes };
       add(`table ${now.dice.join("v")} ${now.opener}${now.palifico ? " palifico" : ""}`);
     };
-    const seat = (count) => correct({ dice: range(0, count - 1).map((player) => counts[player] ?? game.dice), opener: opener < count ? opener : 0, palifico: false });
+    const seat = (count) => correct({
+      dice: range(0, count - 1).map((player) => counts[player] ?? game.dice), opener: opener < count ? opener : 0, palifico: false,
+    });
     const count = (held, player) => field(player ? `P${player + 1}` : "You",
-      select(`dice${player}`, [...(player ? [[0, "out"]] : []), ...range(1, game.dice)], held, (chosen) => correct({ dice: counts.with(player, +chosen) })));
+      select(`dice${player}`, [...(player ? [[0, "out"]] : []), ...range(1, game.dice)], held,
+        (chosen) => correct({ dice: counts.with(player, +chosen) })));
     const playing = players.flatMap(({ name, dice }, player) => (dice ? [[player, name]] : []));
     return card(begun ? "Correct the table" : "Set the table",
       el("div.bar", {},
