@@ -11,7 +11,8 @@ from dudo._advice.grade import Source
 from dudo._advice.option import Option
 from dudo._advice.outlook import Outlook
 from dudo._advice.position import Position
-from dudo._advice.resolve import Resolved, Resolver, resolve
+from dudo._advice.resolve import Resolver, resolve
+from dudo._advice.resolved import Resolved
 from dudo._advice.values import stored_wins
 from dudo._agents.adapters import exploited_by
 from dudo._policy.policy import Policy, profile_of

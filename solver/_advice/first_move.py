@@ -8,7 +8,9 @@ from dudo._engine.locks import Lock
 from dudo._engine.search import Search
 from dudo._engine.subgame import Subgame
 from dudo._engine.threads import Threads
-from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
+from dudo._engine.updates import UPDATE_RULES, default_update
+from dudo._engine.table.passes import table_search
+from dudo._engine.table.subgame import TableSubgame
 from dudo._solving import machine
 from dudo._tables import Doubles
 
@@ -24,19 +26,24 @@ class FirstMove:
     with the same weights. So they agree, and they settle long before a best response does.
     """
 
-    def __init__(self, game: Subgame, raises: Sequence[int]) -> None:
-        evenly = np.full(game.prior.shape[1], 1 / len(raises))
+    def __init__(self, game: Subgame | TableSubgame, raises: Sequence[int]) -> None:
+        evenly = np.full(game.prior.shape[1], 1 / max(len(raises), 1))
         tremble = Lock((), dict.fromkeys(raises, evenly), TREMBLE, STEADY)
-        self.search = Search.start(game, UPDATE_RULES[DEFAULT_UPDATE], [tremble])
+        rule = UPDATE_RULES[default_update(game.players)]
+        if isinstance(game, TableSubgame):
+            self.search = table_search(game, rule, [tremble])
+        else:
+            self.search = Search.start(game, rule, [tremble])
         self._means = np.zeros((2, len(raises), np.count_nonzero(game.prior[0])))
 
     def search_until(self, work: float, iterations: float, most_bytes: float) -> None:
         """Take at least one step."""
-        search = self.search
+        search, growing = self.search, dict.fromkeys(range(self.search.game.players), 1)
         with Threads(machine.cores()) as threads:
             while True:
                 before = search.iterations
-                locked = search.step({0: 1, 1: 1}, most_bytes=most_bytes, threads=threads).locked
+                self.estimate = search.step(growing, most_bytes=most_bytes, threads=threads)
+                locked = self.estimate.locked
                 latest = np.reshape([locked.chosen, locked.later], self._means.shape)
                 kept = (before / search.iterations) ** (RECENCY + 1)
                 self._means = kept * self._means + (1 - kept) * latest
@@ -51,6 +58,9 @@ class FirstMove:
 
     @property
     def later(self) -> Doubles:
-        """[raise, hand]: the payoff that it gains, beyond that of being challenged at once."""
+        """[raise, hand]: the payoff that it gains, beyond that of being challenged at once.
+
+        At a table it is the whole gain over challenging, and calza counts among the raises.
+        """
         later: Doubles = self._means[1]
         return later

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from dudo._advice.advice import WORSE
+from dudo._advice.resolved import EARLY, Resolved, drift, purified
+from dudo._advice.table_position import TablePosition
+from dudo._advice.table_resolve import resolve_table
 from dudo._advice.first_move import FirstMove
 from dudo._advice.position import Position
 from dudo._engine.subgame import Abstraction, Subgame
@@ -16,21 +17,10 @@ from dudo.games._internal import DUDO
 
 WORK = 120_000_000  # counted, not timed, so that the same question always gets the same answer
 ITERATIONS = 3000  # a small position needs no more, and ends sooner
-EARLY = 1 / 3  # the uncertainty is how far the chances move after this share of the work
 MOST_BYTES = 400e6  # at the usual effort
 NO_FLOOR_UP_TO = 24  # bids on the ladder
 FLOOR_GAP = 0.01  # later bids have the floor of a solve to this gap. A higher one misleads
 EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
-CONTENDING = 0.1  # the uncertainty is that of the actions within this of a hand's best
-
-
-class Resolved(NamedTuple):
-    """A re-solve's probabilities and chances of winning, by action and then by hand."""
-
-    choices: dict[int, Doubles]
-    wins: dict[int, Doubles]
-    belief: Doubles
-    uncertainty: float
 
 
 def ranges(position: Position) -> tuple[Doubles, Doubles]:
@@ -39,7 +29,8 @@ def ranges(position: Position) -> tuple[Doubles, Doubles]:
     return (1 - EVEN_SHARE) * own + EVEN_SHARE / len(own), position.softened(1 - position.seat)
 
 
-Resolver = Callable[[Position], Resolved]
+AnyPosition = Position | TablePosition
+Resolver = Callable[[AnyPosition], Resolved]
 """Where advice gets a re-solve from: `resolve`, or `recall` for a caller who cannot wait."""
 
 
@@ -47,14 +38,14 @@ class NotResolvedError(Exception):
     """`recall` was asked for a position that has not been re-solved lately."""
 
 
-def resolve(position: Position, effort: float = 1) -> Resolved:
+def resolve(position: AnyPosition, effort: float = 1) -> Resolved:
     """Re-solve the position, which can take seconds. The latest results are remembered."""
     if not (known := _remembered(position, effort)):
         known.append(_solve(position, effort))
     return known[0]
 
 
-def recall(position: Position) -> Resolved:
+def recall(position: AnyPosition) -> Resolved:
     """Like `resolve`, but it raises `NotResolvedError` rather than start solving."""
     if not (known := _remembered(position, 1)):
         raise NotResolvedError
@@ -62,12 +53,14 @@ def recall(position: Position) -> Resolved:
 
 
 @lru_cache(maxsize=64)
-def _remembered(position: Position, effort: float) -> list[Resolved]:
+def _remembered(position: AnyPosition, effort: float) -> list[Resolved]:
     """The position's place in the cache, which is empty until its re-solve has finished."""
     return []
 
 
-def _solve(position: Position, effort: float) -> Resolved:
+def _solve(position: AnyPosition, effort: float) -> Resolved:
+    if isinstance(position, TablePosition):
+        return resolve_table(position, effort)
     own, belief = ranges(position)
     raises = [action for action in position.legal_actions if action != DUDO]
     choices = {DUDO: np.ones(len(own))}
@@ -90,23 +83,7 @@ def _solve(position: Position, effort: float) -> Resolved:
         return chances
 
     earlier, worth = chances_after(EARLY), chances_after(1)
-    uncertainty = _drift(earlier, worth)
+    uncertainty = drift(earlier, worth)
     mix = np.vstack([1 - first_move.mix.sum(axis=0), first_move.mix])[-len(wins) :]
-    choices = dict(zip(wins, _purified(mix, worth, uncertainty), strict=True))
+    choices = dict(zip(wins, purified(mix, worth, uncertainty), strict=True))
     return Resolved(choices, dict(zip(wins, worth, strict=True)), belief, uncertainty)
-
-
-def _drift(earlier: Doubles, worth: Doubles) -> float:
-    """The root mean square of the change in the chances that matter, which are [action, hand]."""
-    contending = worth > worth.max(axis=0) - CONTENDING
-    return float(np.sqrt(np.mean((worth - earlier)[contending] ** 2)))
-
-
-def _purified(mix: Doubles, worth: Doubles, uncertainty: float) -> Doubles:
-    """The mix without the traces of early iterations (Ganzfried, Sandholm and Waugh 2012)."""
-    good = np.where(worth >= worth.max(axis=0) - WORSE, np.maximum(mix, 0), 0)
-    good[worth.argmax(axis=0), np.arange(worth.shape[1])] += ~good.any(axis=0)
-    good /= good.sum(axis=0)
-    good[good < np.minimum(max(uncertainty, 1e-4), good.max(axis=0) / 4)] = 0
-    purified: Doubles = good / good.sum(axis=0)
-    return purified

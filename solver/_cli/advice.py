@@ -144,12 +144,12 @@ def _for_two(policy: "Policy", hand: "Hand", bids: str, effort: float) -> "Advic
 
 
 def _at_table(bidding: "Bidding", hand: "Hand", effort: float) -> "Advice":
-    from dudo._advice.advise import checked_effort
-    from dudo._multiplayer.advice import estimate
+    from dudo._advice.advise import resolver_for
+    from dudo._advice.table import advise_at_table
 
-    effort = checked_effort(effort)
+    resolver = resolver_for(effort)
     announce_compiling_table()
-    return estimate(bidding, hand, effort)
+    return advise_at_table(bidding, hand, resolver)
 
 
 def announce_compiling_table() -> None:

@@ -8,7 +8,7 @@ turn, and ending 1 + k is a calza by the k-th player who is asked out of turn.
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,13 @@ class TableArrays(NamedTuple):
     quantity: NDArray[np.int32]  # [bid]. It is -1 for a bid that nobody should doubt
     next_bid: NDArray[np.uint16]  # [player, bid, face]: the lowest raise on that face, or 0
     payoff: Doubles  # [player, bidder, ending, EXACT + count - quantity]
+
+    def keeping(self, bids: list[int]) -> Self:
+        """With only these bids, numbered afresh. Of each face's raises they must be one run."""
+        number = np.zeros(len(self.face), np.uint16)
+        number[bids] = range(len(bids))
+        next_bid = np.ascontiguousarray(number[self.next_bid[:, bids]])
+        return self._replace(face=self.face[bids], quantity=self.quantity[bids], next_bid=next_bid)
 
 
 @lru_cache(maxsize=32)

@@ -9,12 +9,12 @@ from dudo._engine.backend import AfterUpdate, Backend, Iterated
 from dudo._engine.cfr import Learner
 from dudo._engine.growth import PROPOSAL, Proposals
 from dudo._engine.locks import Lock, Locked
-from dudo._engine.search import Search
+from dudo._engine.search import Estimate, Search
 from dudo._engine.table.cfr import Buffers, iterate
 from dudo._engine.table.response import Response, follow, respond
 from dudo._engine.table.subgame import TableSubgame
 from dudo._engine.table.walk import Walk
-from dudo._engine.threads import Threads
+from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree
 from dudo._engine.updates import UpdateRule
 from dudo._tables import Doubles, Floats
@@ -25,6 +25,12 @@ SPARE_PROPOSALS = 4000
 
 def table_search(game: TableSubgame, rule: UpdateRule, locks: Sequence[Lock] = ()) -> Search:
     return Search.start(game, rule, locks, TablePasses)  # type: ignore[arg-type]
+
+
+def evaluate(game: TableSubgame, estimate: Estimate) -> Doubles:
+    """`TablePasses.evaluate` for the average strategies, perhaps at other payoffs than theirs."""
+    passes = TablePasses(game, estimate.tree, estimate.locked, ONE_THREAD)
+    return passes.evaluate(estimate.average).astype(float)
 
 
 class TablePasses(Backend):
