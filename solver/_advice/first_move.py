@@ -7,10 +7,10 @@ import numpy as np
 from dudo._engine.locks import Lock
 from dudo._engine.search import Search
 from dudo._engine.subgame import Subgame
-from dudo._engine.threads import Threads
-from dudo._engine.updates import UPDATE_RULES, default_update
 from dudo._engine.table.passes import table_search
 from dudo._engine.table.subgame import TableSubgame
+from dudo._engine.threads import Threads
+from dudo._engine.updates import UPDATE_RULES, default_update
 from dudo._solving import machine
 from dudo._tables import Doubles
 

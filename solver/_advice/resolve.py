@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from dudo._advice.first_move import FirstMove
+from dudo._advice.position import Position
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
 from dudo._advice.table_position import TablePosition
 from dudo._advice.table_resolve import resolve_table
-from dudo._advice.first_move import FirstMove
-from dudo._advice.position import Position
 from dudo._engine.subgame import Abstraction, Subgame
 from dudo._solving.floors import first_floor
 from dudo._tables import Doubles

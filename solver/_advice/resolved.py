@@ -27,7 +27,9 @@ def drift(earlier: Doubles, worth: Doubles) -> float:
     return float(np.sqrt(np.mean((worth - earlier)[contending] ** 2)))
 
 
-def purified(mix: Doubles, worth: Doubles, uncertainty: float, worse: Doubles | float = WORSE) -> Doubles:
+def purified(
+    mix: Doubles, worth: Doubles, uncertainty: float, worse: Doubles | float = WORSE
+) -> Doubles:
     """The mix without the traces of early iterations (Ganzfried, Sandholm and Waugh 2012)."""
     good = np.where(worth >= worth.max(axis=0) - worse, np.maximum(mix, 0), 0)
     good[worth.argmax(axis=0), np.arange(worth.shape[1])] += ~good.any(axis=0)

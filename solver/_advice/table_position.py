@@ -13,6 +13,8 @@ from dudo._match.estimate import win_chances
 from dudo._tables import Doubles
 from dudo.games._internal import NO_BID, Bidding, Outcome, Round, Table
 
+Prize = Literal["round", "match"]
+
 BLUFFING = 0.7
 """A player is taken to bid a face in proportion to this, plus the dice that they hold of it."""
 
@@ -20,7 +22,7 @@ BLUFFING = 0.7
 @dataclass(frozen=True)
 class TablePosition:
     bidding: Bidding
-    prize: Literal["round", "match"] = "match"
+    prize: Prize = "match"
     opponent: str | None = None
     """A built-in player, as whose the bids of everyone but `reader` are read."""
     reader: int | None = None
@@ -50,7 +52,7 @@ class TablePosition:
     def worth(self, outcome: Outcome) -> Doubles:
         """By seat: its chance of winning the match, or its payoff in the round from 0 to 1."""
         if self.prize == "round":
-            return (1 + np.array(outcome.returns(self.round.seats))) / 2
+            return np.array([(1 + each) / 2 for each in outcome.returns(self.round.seats)])
         return win_chances(Table.starting(self.round).after(outcome))
 
     @cached_property

@@ -13,6 +13,7 @@ from dudo._advice.advice import WORSE
 from dudo._advice.first_move import FirstMove
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
 from dudo._advice.table_position import TablePosition
+from dudo._agents.agent import Mask
 from dudo._agents.hands import held
 from dudo._engine.table.arrays import CALZA, CHALLENGE, EXACT, arrays_of, payoffs_of
 from dudo._engine.table.passes import evaluate
@@ -86,7 +87,7 @@ class _Solver:
         return np.where(self._merging, np.minimum(worth, challenged), worth)
 
     @property
-    def _merging(self) -> Doubles:
+    def _merging(self) -> Mask:
         """[action, 1]: whether it is one of the merged raises, which the search takes for true."""
         return np.array([[DUDO < action <= self.merged] for action in self.actions])
 
@@ -98,7 +99,9 @@ class _Solver:
             if action > len(self.position.round.ladder):
                 ended.append(self._ending(payoff, 0, bidder, self.last, CALZA))
             else:
-                ended.append(self._ending(payoff, 0, 0, action, CHALLENGE) if action else challenging)
+                ended.append(
+                    self._ending(payoff, 0, 0, action, CHALLENGE) if action else challenging
+                )
         searched = dict(zip(self.searched, challenging + advantage, strict=True))
         by_search = [
             searched.get(max(action, self.merged) if action else DUDO, if_ended)
@@ -143,7 +146,7 @@ class _Solver:
             results[self.seats[k]] = self._resolved(k, actions, unplayed, worth, lose, uncertainty)
         return results
 
-    def _mix(self, challenged: Doubles) -> Doubles:
+    def _mix(self, challenged: Mask) -> Doubles:
         """A hand makes the highest of the merged raises that it need not fear being challenged."""
         played = dict(zip(self.searched, self.first_move.mix, strict=True))
         played[DUDO] = 1 - self.first_move.mix.sum(axis=0)

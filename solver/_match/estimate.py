@@ -23,7 +23,7 @@ CHANGES = -1, 1  # in a seat's dice, by a round
 WEIGHTS = np.array([-1.2, 0, 0, 0, 0, -2, 0, 0, 0])
 """Of `features`."""
 
-SWEEPS = 6  # each lets a match have about one more regained die
+SWEEPS = 12  # each lets a match have about one more regained die
 _PLACES = (MAX_DICE + 1) ** np.arange(MAX_PLAYERS)
 
 

@@ -38,7 +38,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
     """Plays any seat of `python_dudo`, one round or a match, or of `liars_dice`.
 
     It uses the stored policies, or `policy` for a game of one round. Given an `agent`, it plays
-    just as that agent does. With three or more players in, its play is an estimate.
+    just as that agent does. With three or more players in, it re-solves where nothing is stored.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         if agent is not None and policy is not None:
             raise DudoError("a bot plays a policy or an agent: give only one of them")
         at_table = isinstance(game, DudoGame) and game.num_players() > 2
-        self._at_table = table_policy(policy or agent) if at_table else None
+        self._at_table = table_policy(game, policy or agent) if at_table else None
         if self._at_table:
             return
         self._agent_in = None if agent is None else _agents(agent, game)

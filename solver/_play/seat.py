@@ -5,74 +5,102 @@ session's two players are told from a table.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from dudo._advice.advice import Advice
 from dudo._advice.advise import advise_at
 from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver, resolve
+from dudo._advice.table import advise_at_table
 from dudo._agents.agent import Agent
 from dudo._agents.names import built_in, proper_name
 from dudo._agents.turns import history_of
-from dudo._multiplayer.advice import estimate
-from dudo._multiplayer.players import Name, estimated_chances
 from dudo._play.player import SolverAgent, match_policy
+from dudo._play.table_bot import TableAgent
 from dudo._policy import store
+from dudo._policy.openspiel import check_fit
+from dudo._policy.policy import Policy, profile_of
+from dudo._solving.solve import solve
 from dudo.games._internal import (
     Bidding,
     DudoError,
+    DudoGame,
     DudoState,
     Hand,
     Move,
+    Round,
+    first_round,
+    game_of,
     hand_numbers,
+    is_match,
     spiel_action,
     state_of,
 )
 
+SHORT_ITERATIONS = 80  # of a solve for two players whose round has no stored policy
+
 
 def chances_for(
-    bidding: Bidding, hand: Hand, name: Name = None, resolver: Resolver = resolve
+    bidding: Bidding, hand: Hand, name: str | None = None, resolver: Resolver = resolve
 ) -> dict[Move, float]:
     """The mover's moves, each with its probability: a built-in player's, or else the solver's."""
     round = bidding.round
-    if name:
-        agent: Agent = built_in(name, round)
-    elif position := _solved_position(bidding):
-        agent = SolverAgent(position.policy, resolver)
-    else:
-        return estimated_chances(name, bidding, hand)
-    moves = agent.moves(history_of(bidding), hand_numbers(len(hand), round.sides)[hand])
-    return {round.moves[action]: chance for action, chance in moves.items()}
+    return _moves_of(built_in(name, round) if name else _solver(round, resolver), bidding, hand)
 
 
 def advice_for(
-    bidding: Bidding, hand: Hand, name: Name = None, resolver: Resolver = resolve
+    bidding: Bidding, hand: Hand, name: str | None = None, resolver: Resolver = resolve
 ) -> Advice:
     """Advice for the mover, whose opponents are that built-in player, or else play well."""
-    if position := _solved_position(bidding):
-        return advise_at(position, hand_numbers(len(hand), bidding.round.sides)[hand], resolver)
-    return estimate(bidding, hand)
+    round = bidding.round
+    if round.seats > 2:
+        return advise_at_table(bidding, hand, resolver, name)
+    position = Position(_policy_for_two(round), bidding.actions)
+    return advise_at(position, hand_numbers(len(hand), round.sides)[hand], resolver)
 
 
-def table_policy(agent: object) -> Callable[[Any], list[tuple[int, float]]]:
-    """For `dudo.Bot`: the actions of the bot, or of a built-in player, in a state of a table."""
-    if not (agent is None or isinstance(agent, str)):
+def table_policy(game: DudoGame, agent: object) -> Callable[[Any], list[tuple[int, float]]]:
+    """For `dudo.Bot`: the actions in a state of a table, by a policy, a built-in player or None."""
+    first, profile = first_round(game), None
+    if isinstance(agent, Policy):
+        check_fit(profile := profile_of(agent, tables=True), first, is_match(game))
+    elif not (agent is None or isinstance(agent, str)):
         raise DudoError("that is for two players: only a built-in player can sit at a table")
-    name = None if agent is None else proper_name(agent)
+    name = proper_name(agent) if isinstance(agent, str) else None
 
     def policy(state: Any) -> list[tuple[int, float]]:
         if not isinstance(state, DudoState) or state.num_players() == 2:
             raise DudoError("this bot was made for a table: make another for a two-player game")
-        record = state_of(state)
-        chances = chances_for(record.bidding, record.hand(record.mover), name)
+        now = state_of(state)
+        bidding, hand = now.bidding, now.hand(now.mover)
+        if profile:
+            check_fit(profile, now.round, is_match(state))
+        if name or is_match(state):
+            chances = chances_for(bidding, hand, name)
+        else:
+            chances = _moves_of(TableAgent(now.round, "round", profile=profile), bidding, hand)
         return [(spiel_action(state, move), chance) for move, chance in chances.items()]
 
     return policy
 
 
-def _solved_position(bidding: Bidding) -> Position | None:
-    """If two players are left, and their round has a stored policy."""
+def _moves_of(agent: Agent, bidding: Bidding, hand: Hand) -> dict[Move, float]:
     round = bidding.round
-    if not (round.seats == 2 and store.find(round, for_match=True)):
-        return None
-    return Position(match_policy(round), bidding.actions)
+    moves = agent.moves(history_of(bidding), hand_numbers(len(hand), round.sides)[hand])
+    return {round.moves[action]: chance for action, chance in moves.items()}
+
+
+def _solver(round: Round, resolver: Resolver) -> Agent:
+    if round.seats > 2:
+        return TableAgent(round, resolver=resolver)
+    return SolverAgent(_policy_for_two(round), resolver)
+
+
+def _policy_for_two(round: Round) -> Policy:
+    return match_policy(round) if store.find(round, for_match=True) else _short_solve(round)
+
+
+@lru_cache(maxsize=32)
+def _short_solve(round: Round) -> Policy:
+    return solve(game_of(round), iterations=SHORT_ITERATIONS)

@@ -100,9 +100,3 @@ class ResolveLimit:
                 self._free.release()
 
         return limited
-
-
-def count_as_resolve(resolver: Resolver) -> None:
-    """A limited view calls this before other slow work, such as the rollouts of table advice."""
-    if resolver is recall:
-        raise NotResolvedError

@@ -8,7 +8,6 @@ from dudo._play.endings import Ending, endings_at
 from dudo._play.match_review import decisions_in
 from dudo._play.session import PERSON, Session
 from dudo._web.fields import Fields
-from dudo._web.guards import count_as_resolve
 from dudo._web.jobs import Job
 from dudo._web.review import grading
 from dudo._web.solving import require_solved
@@ -37,8 +36,6 @@ def advice(fields: Fields, resolver: Resolver) -> View:
     session = replayed(fields)
     round = session.state.round
     require_solved([round], for_match=True)
-    if round.seats > 2:
-        count_as_resolve(resolver)
     return advice_view(round, session.hint(resolver))
 
 
