@@ -20,7 +20,7 @@ MAX_ROUND_LINE = 1_000  # characters, without the comment
 GAP = r" *[,;.\/-] *| +"
 """Between the dice of a hand."""
 _DIE = "[0-9*★]"
-_COUNT = r"(?:[0-9]|one|two|three|four|five)\s*(?:dice|die|d)\b(?:\s+left\b)?"
+_COUNT = r"(?:[0-9][0-9]?|one|two|three|four|five)\s*(?:dice|die|d)\b(?:\s+left\b)?"
 # A gap leads on to another die, unless a count or a bid begins there. A star is then a die.
 _MORE = rf"(?!{_COUNT}|(?![0-9]+\s*[*★](?![0-9])){BID}){_DIE}"
 _LAST_DIE = rf"(?![*★']|[^\Wv]|(?:{GAP}){_MORE})"
@@ -37,13 +37,11 @@ _ASIDE = "|".join(["won", "lost", "unfinished", "palifico", *CALLS.values()])
 _MATCHUP = r"(?:\s*\([0-9](?:v[0-9])+\))?"
 
 GRAMMAR = rf"""
-line: SEP? heading? _number? (round | setting+ | players)? comment?
+line: SEP? (MATCH SEP?)? (NUMBERING SEP?)? (round | setting+ | players)? comment?
 round: _aside* (both | mine _aside* theirs) (further | _aside)* play?
 play: move+ result*
 
-heading: MATCH SEP?
 comment: COMMENT
-_number: NUMBERING SEP?
 
 both: (WHO VERB? SEP?)? HANDS SEP?
 mine: (WHO VERB? SEP?)? (HAND | COUNT) TAG? SEP?                    -> holding
@@ -66,7 +64,7 @@ moves_cell: SEP? play comment?
 player_cell: SEP? player
 
 MATCH.9: /(?:(?:new|next|first|second|third)\s+)?(?:re)?(?:match|game)\b/i MATCH_NUMBER?
-MATCH_NUMBER: /\s*#?[0-9]{{1,9}}{_MATCHUP}(?=\s*(?:[:)#]|\.\s|-\s|$)|\s+[0-9][0-9])/i
+MATCH_NUMBER: /\s*#?[0-9]{{1,9}}{_MATCHUP}(?=\s*(?:[:)#]|[.-]\s|,\s*r|$)|\s+[0-9][0-9])/i
 NUMBERING.9: /(?:round|rnd|rd|r)\.?\s*#?[0-9]+\b{_MATCHUP}|\(?[0-9]+(?:\)|[.:]\s)/i
     | /#[0-9][0-9]?(?:[.):]\s|\s+(?=[0-9][0-9]|[a-uw-z]))/i
 COMMENT.8: /(?:#|\/\/).*/
@@ -167,7 +165,7 @@ def _clauses(tree: Any) -> Iterator[Clause]:
         else:
             after_name = child.type == "SEP" and list(words)[-1:] in (["WHO"], ["VERB"])
             words["WHO_SEP" if after_name else child.type] = Word(child.value, child.start_pos)
-    if words.keys() - {"SEP", "NUMBERING"}:
+    if words.keys() - {"SEP", "MATCH", "NUMBERING"}:
         yield Clause(str(tree.data), words)
 
 
@@ -199,11 +197,13 @@ def _advice(word: str, before: list[str], start: str) -> str:
         return "write me, them or a name"
     if {"RULES", "RULE_NAMES", "SIDES", "SIDED", "PLAYERS"}.intersection(before):
         return "write a setting as in 'rules: bluff', 'sides: 4' or 'players: me, Ann, Bob'"
-    if start == "dice_cell":
+    if start == "dice_cell" or before[-1:] == ["VS"]:
         return "write a hand as 12446, a count as 5 dice, and a table as 5 dice vs 4 dice"
     holdings = before.count("HAND") + before.count("COUNT") + 2 * before.count("HANDS")
     if holdings < 2 and start == "line":
         return f"a round begins with your hand and their dice, as in '{EXAMPLE}'"
+    if not word[:1].isdecimal() and "BID" not in before and start == "line":
+        return f"the dice are followed by who opened and the bids, as in '{EXAMPLE}'"
     if word[:1].isdecimal() and not {"BID", "OPENED"}.intersection(before) and start == "line":
         return "write three fours as 3x4, and put vs before each other player's dice"
     return "write three fours as 3x4 and a challenge as dudo, and put # before a note"

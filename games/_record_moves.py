@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dudo.games._dice import DudoError, checked_sides
+from dudo.games._dice import checked_sides
 from dudo.games._legal import legal_move
 from dudo.games._notation import parse_bid, parse_hand, plain, quoted
 from dudo.games._record import ME
 from dudo.games._record_grammar import Clause, MisreadError, Word, blaming, clauses_in
-from dudo.games._record_players import Players, Who, count_in
+from dudo.games._record_holdings import count_in
+from dudo.games._record_players import Players, Who
 from dudo.games._round import Call, Move, Round
 from dudo.games._rule_sets import Rules
 from dudo.games._state import Outcome, State, Table
@@ -91,7 +92,7 @@ def _in_turn(state: State) -> State:
 
 
 def _check_turn(state: State, who: Who, players: Players) -> None:
-    if not players.fits(who, state.mover):
+    if not players.fits_move(who, state.mover):
         raise MisreadError(
             f"move {len(state.bidding.bids) + 1} cannot be by {quoted(who.name)}, since the "
             f"players take turns: it falls to {players.called(state.mover)}",
@@ -113,7 +114,4 @@ def with_result(state: State, result: Clause, players: Players) -> State:
         dice_lost = max(0, -outcome.change) if outcome.player == player else 0
         return dice_lost == count_in(how_many[0]) if how_many else bool(dice_lost) == bool(lost)
 
-    others = [state.with_outcome(each) for each in state.outcomes if not fits(each)]
-    if len(others) == len(state.outcomes):
-        raise DudoError("by the known dice the round cannot have ended so")
-    return replace(state, ruled_out=state.ruled_out.union(*(each.counts for each in others)))
+    return state.with_outcome(*filter(fits, state.outcomes))

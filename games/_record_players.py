@@ -1,19 +1,19 @@
-"""Who is who in a record: pronouns, names, and the dice that a line gives each player."""
+"""Who is who in a record: pronouns and names."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
 
-from dudo.games._dice import MAX_DICE, MAX_PLAYERS
-from dudo.games._notation import QUANTITIES, quoted
+from dudo.games._dice import MAX_PLAYERS
+from dudo.games._notation import quoted
 from dudo.games._record import ME
-from dudo.games._record_grammar import EXAMPLE, GAP, Clause, MisreadError, Word
+from dudo.games._record_grammar import Clause, MisreadError, Word
 
 _ME = "i|me|my|mine|myself"
 _OTHER = "they|them|theirs?|he|him|his|she|hers?|opponent|opp|other|solver|bot|computer"
 _EITHER = "you|yours?|we|us|ours?|self|both|someone|nobody|none|yes|no|y|n|x|true|false|nan"
 _NTH_OTHER = "(?:opp|opponent|bot)([1-5])"
+PRONOUNS = f"{_ME}|{_OTHER}"
 ABOUT_RULES = (
     r"\b(?:rules?|variant|sides|sided|faces|d[2-9]|wilds?|bluff|openspiel|calza|palifico|"
     r"ace.bids|open.ones|ones.(?:lowest|before)|face.first)\b"
@@ -64,7 +64,7 @@ def declared_names(clauses: Sequence[Clause]) -> tuple[str, ...] | None:
     mine = [index for index, tag in enumerate(tags) if tag.is_like(_ME)]
     if not mine:
         return None
-    names = ["" if who.is_like(f"{_ME}|{_OTHER}") else who.name for who in listed]
+    names = ["" if who.is_like(PRONOUNS) else who.name for who in listed]
     named = [name.casefold() for name in names if name]
     if len(mine) > 1 or len(set(named)) < len(named) or not 2 <= len(names) <= MAX_PLAYERS:
         raise MisreadError(
@@ -81,6 +81,7 @@ class Players:
     def __init__(self, names: Sequence[str], listed: Sequence[int], dice: Sequence[int]) -> None:
         """`listed` are the players whose dice the line gives, from me on. The rest go by player."""
         self.names, self._listed = list(names), listed
+        self.doubts: list[MisreadError] = []
         self._others = [player for player in listed[1:] if dice[player]]
 
     def known(self, who: Who) -> int | None:
@@ -115,6 +116,13 @@ class Players:
             return self.known(who) == player
         return self._introduce(who, player) == player
 
+    def fits_move(self, who: Who, player: int) -> bool:
+        """`fits`, where a stray word could stand as well as a name."""
+        name_before, fits = self.names[player], self.fits(who, player)
+        if self.names[player] != name_before and not who.surely:
+            self.doubts.append(_error(who, "is read as a player's name"))
+        return fits
+
     def called(self, player: int) -> str:
         """For a message."""
         if player == ME:
@@ -142,121 +150,3 @@ class Players:
 
 def _error(who: Who, problem: str) -> MisreadError:
     return MisreadError(f"{quoted(who.name)} {problem}", who.word.at)
-
-
-@dataclass(frozen=True)
-class Holding:
-    """One player's dice, as written: a count, a hand, or a bare digit that could be either."""
-
-    word: Word
-    who: Who | None
-    count: int | None
-    hand: str | None
-    unsure: bool = False
-    """Whether only the round before can say what a bare digit is."""
-
-    @classmethod
-    def of(cls, word: Word, who: Who | None, counted: bool) -> "Holding":
-        if not counted:
-            return cls(word, who, int(word.text) if word.text in _DIGITS else None, word.text)
-        return cls(word, who, count_in(word.text), None)
-
-    @property
-    def sizes(self) -> list[int]:
-        """How many dice it may be, the likelier first."""
-        counted = [] if self.count is None else [self.count]
-        return [*counted, len(re.findall("[0-9*★]", self.hand))] if self.hand else counted
-
-    @property
-    def could_be_a_table(self) -> bool:
-        """As 5,4 could be two players' counts."""
-        counts = rf"[1-{MAX_DICE}](?:(?:{GAP})[1-{MAX_DICE}])+"
-        return bool(self.hand and re.fullmatch(counts, self.hand))
-
-
-_DIGITS = set("0123456789")
-
-
-def count_in(text: str) -> int:
-    """The number in a text such as `3 dice`, `a die`, `???` or `out`."""
-    if number := re.match(r"(?i)[0-9]|(?a:a\b|one|two|three|four|five)", text):
-        return int(number[0]) if number[0].isdecimal() else QUANTITIES[number[0].lower()]
-    return text.count("?")
-
-
-def holdings_in(clauses: Sequence[Clause], names: Sequence[str]) -> list[Holding]:
-    """Every player's dice, in the order of play from mine on."""
-    holdings = [holding for clause in clauses for holding in _holdings_of(clause)]
-    for before, clause in pairwise(clauses):
-        bare_name = "WHO" in clause.words and not clause.get("VS", "VERB")
-        if bare_name and not before.get("WHO", "TAG"):
-            raise MisreadError("whose dice are these? Name every hand, or write vs", clause.at)
-    versus = [clause.get("VS") for clause in clauses]
-    for one, other in pairwise(holdings[1:]):
-        if one.count and other.count and Word("v", one.word.at + 1) in versus:
-            raise MisreadError(
-                "this may be the matchup, or the dice of two more players: write each other "
-                "player's dice, as in 'vs 5 dice vs 4 dice'",
-                one.word.at,
-            )
-    if len(holdings) > MAX_PLAYERS:
-        raise MisreadError(f"a table has at most {MAX_PLAYERS} players", holdings[-1].word.at)
-    mine = [index for index, each in enumerate(holdings) if each.who and each.who.is_me(names)]
-    first = holdings[0]
-    if len(mine) > 1:
-        raise MisreadError(
-            "your dice are given twice: if these are bids, write three fours as 3x4",
-            holdings[mine[1]].word.at,
-        )
-    if (mine or [0]) != [0] and not all(each.who for each in holdings):
-        raise MisreadError(
-            f"which hand is yours? Put it first, and who opened after the dice, as in '{EXAMPLE}'",
-            holdings[mine[0]].word.at,
-        )
-    if not mine and first.who:
-        raise _error(
-            first.who,
-            "stands before your hand. If that is you, write me, or 'players: Ann (me), Bob' above",
-        )
-    if first.hand is None and first.count and not first.who:
-        raise MisreadError(
-            "give your own hand first. If it is unknown, write as in 'I had 5 dice'", first.word.at
-        )
-    own, *others = holdings[mine[0] :] + holdings[: mine[0]] if mine else holdings
-    return [replace(own, count=None) if own.hand else own, *others]
-
-
-def _holdings_of(clause: Clause) -> list[Holding]:
-    if clause.rule == "both":
-        own, other = _two_hands(clause.words["HANDS"], clause.get("SEP"))
-        return [Holding.of(own, Who.of(clause), False), Holding.of(other, None, False)]
-    word = clause.get("HAND") or clause.words["COUNT"]
-    holding = Holding.of(word, Who.of(clause), "COUNT" in clause.words)
-    return [replace(holding, unsure="UNSURE" in clause.words)]
-
-
-def _two_hands(word: Word, after: Word | None) -> tuple[Word, Word]:
-    """Part a run of numbers, such as `1 2 4, 3`, at the one gap that differs from the others."""
-    gaps = list(re.finditer(GAP, word.text))
-    cuts = [gap for gap in gaps if _parts_two_hands(word.text, gap)]
-    if len(cuts) > 1 and after:  # as in `1 4, 2, me`: the mark that ends the dice also parts them
-        following = f"{after.text} " if len(after.text) == 1 else after.text
-        cuts = [gap for gap in cuts if gap[0].strip() and following.startswith(gap[0])]
-    if len(cuts) != 1:
-        raise MisreadError(
-            f"cannot tell the two hands apart in {quoted(word.text)}: write as in '{EXAMPLE}'",
-            word.at,
-        )
-    start, end = cuts[0].span()
-    return Word(word.text[:start], word.at), Word(word.text[end:], word.at + end)
-
-
-def _parts_two_hands(text: str, cut: re.Match[str]) -> bool:
-    hands = text[: cut.start()], text[cut.end() :]
-    within = {gap for hand in hands for gap in re.findall(GAP, hand)}
-    dice = [re.split(GAP, hand) for hand in hands]
-    return (
-        cut[0] not in {"-", ".", *within}
-        and len(within) <= 1
-        and all(len(each) == 1 or len(each) == len("".join(each)) for each in dice)
-    )

@@ -9,8 +9,9 @@ from dudo.games._dice import MAX_DICE, DudoError
 from dudo.games._notation import count_dice, parse_hand, quoted
 from dudo.games._record import ME
 from dudo.games._record_grammar import EXAMPLE, Clause, MisreadError, blaming
+from dudo.games._record_holdings import Holding, holdings_in
 from dudo.games._record_moves import replayed, with_result
-from dudo.games._record_players import Holding, Players, Who, holdings_in
+from dudo.games._record_players import Players, Who
 from dudo.games._rule_sets import Rules
 from dudo.games._state import State, Table
 
@@ -143,7 +144,7 @@ class _Round:
                 state = with_result(state, result, players)
             except DudoError as error:
                 self._doubts.append(MisreadError(f"{error}. It is passed over", result.at))
-        return Reading(state, tuple(players.names), not context.last, self._doubts)
+        return Reading(state, tuple(players.names), not context.last, players.doubts + self._doubts)
 
     @property
     def _wild_face(self) -> int | None:

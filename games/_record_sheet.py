@@ -1,5 +1,6 @@
 """A spreadsheet's rows as the clauses of a record's lines, by its header."""
 
+import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,6 +47,10 @@ class Column(NamedTuple):
         return bool(re.search("(?i)hand|roll", self.header))
 
 
+def cells_in(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
 def _column(header: str) -> Column:
     words = " ".join(re.findall(r"[^\W\d_]+(?:'s)?|[0-9]+", header))
     for kind, pattern in _HEADERS.items():
@@ -61,8 +66,10 @@ class Header:
     columns: tuple[Column, ...]
 
     @classmethod
-    def of(cls, cells: Sequence[str], delimiter: str) -> "Header":
-        columns = [_column(cell) for cell in cells]
+    def of(cls, line: str) -> "Header":
+        """By whichever delimiter gives the most cells."""
+        delimiter = max(DELIMITERS, key=lambda each: len(cells_in(line, each)))
+        columns = [_column(cell) for cell in cells_in(line, delimiter)]
         for at in range(1, len(columns)):
             if columns[at].kind == "blank" and columns[at - 1].kind == "moves":
                 columns[at] = columns[at - 1]  # one heading over many cells

@@ -214,11 +214,11 @@ class State:
             raise DudoError(f"by the known dice the count is {possible}, not {count}")
         return replace(self, ruled_out=self.ruled_out | set(self.counts) - {count})
 
-    def with_outcome(self, outcome: Outcome) -> Self:
-        """This finished round, given which of its `outcomes` it had."""
-        if outcome not in self.outcomes:
+    def with_outcome(self, *outcomes: Outcome) -> Self:
+        """This finished round, given that it ended in one of these ways."""
+        others = {count for count in self.counts if self._outcome_at(count) not in outcomes}
+        if len(others) == len(self.counts):
             raise DudoError("by the known dice the round cannot have ended so")
-        others = {count for count in self.counts if self._outcome_at(count) != outcome}
         return replace(self, ruled_out=self.ruled_out | others)
 
     def _outcome_at(self, count: int) -> Outcome:

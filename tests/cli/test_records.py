@@ -1,11 +1,13 @@
+import errno
 import io
 import json
+import os
 import re
 
 import pytest
 
 import dudo
-from dudo.games._internal import ME, read_record
+from dudo.games._internal import ME, parse_record, read_record
 
 
 class Typing(io.StringIO):
@@ -118,3 +120,35 @@ def test_a_fault_gets_one_line(run, path, text, more, cause):
 
 def test_review_says_what_it_needs(run):
     assert "for one round give --bids, --seat" in run("review", "--hand", "4")[2]
+
+
+def test_bad_lines_are_all_listed_or_else_skipped(run, path):
+    path.write_text("4 vs 1 me 3x4\nnew match\n4 vs 1 die them 1x4 dudo\n4 vs 1 me 1y4\n")
+    status, output, errors = run("review", path)
+    assert (status, output, re.findall(r"line (\d), column", errors)) == (2, "", ["1", "4"])
+    status, output, errors = run("review", path, "--skip-bad-lines", "--json")
+    found = json.loads(output)
+    assert (status, len(found["rounds"]), errors.count("Skipped")) == (0, 1, 2)
+    assert [(each["line"], each["column"]) for each in found["skipped"]] == [(1, 11), (4, 11)]
+    path.write_text("4 vs 1 me 3x4\n")
+    assert run("review", path, "--skip-bad-lines")[:2] == (2, "")
+
+
+def test_a_failed_save_is_reported_and_the_match_goes_on(play, path, monkeypatch):
+    failures = iter([True])
+
+    def fsync(descriptor):
+        if next(failures, False):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", fsync)
+    status, output, errors = play("dudo\n1x6\n" * 9, "2v2")
+    assert (status, errors.count("No space left"), "Saved to" in errors) == (0, 1, True)
+    assert len(read_record(path).rounds) == output.count("You hold") > 1
+
+
+def test_a_match_that_cannot_be_saved_at_all_is_printed(play, path, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda descriptor: os.close(-1))
+    _, output, errors = play("dudo\n", "1v1", "--solver-opens")
+    assert ("Saved to" in errors, path.exists()) == (False, False)
+    assert parse_record(re.search(r"(?s)match 1\n.*?\n\n", output)[0]).rounds[0].over

@@ -96,6 +96,7 @@ def test_the_first_format_of_a_saved_match():
         "My hand: 124, their dice: 3. I opened: [Bid: 1, 4] [Bid: 2, 4] [Call]",
         "Game 2: 124 vs 3, me: 1 4, 2 4, dudo",
         "124 vs Sam 3 dice, I opened: 1x4, Sam 2x4, I called it // a pity",
+        "Match 1, round 1: 124 vs 3, me 1x4 2x4",
         "124 vs 3 dice: 1x4, then Zoë bid 2x4 # 2x5 was better",
         "players: Ann (me), Sam\nSam had 3 dice, Ann had 124. Ann opened 1x4, Sam 2x4",
         "players: Sam, Ann (me)\n124 | 3 | ann | 1x4 2x4",
@@ -158,6 +159,8 @@ def test_the_other_player_may_have_a_name_throughout():
         "Round 1 (3v3)",
         "Friday, at the pub, with Ann",
         "Sam won 3-2!",
+        "Sat 12 Oct, 8pm",
+        "Match 3 of 5",
         "=====",
         "#1 tip: never blink",
     ],
@@ -183,6 +186,11 @@ def test_a_file_typed_from_memory_equals_the_clean_one(tmp_path):
 def test_a_round_that_is_commented_out(comment, doubted):
     record = parse_record(f"Round 1 (3v3)\n{comment} 3 me 1x4\n{CLEAN}")
     assert (record.rounds, bool(record.doubts)) == (rounds(CLEAN), doubted)
+
+
+def test_a_new_word_beside_a_move_is_reported_as_a_name():
+    record = parse_record("66 vs 2 dice, I opened: 2x6, Sam 3x6\n6 vs 2 dice: 1x6 Sam 2x6")
+    assert [*map(str, record.doubts)] == ["line 1, column 30: 'Sam' is read as a player's name"]
 
 
 def test_a_hand_that_looks_like_a_bid():
@@ -349,7 +357,15 @@ def test_where_a_new_match_begins(first):
         ("124 vs 3: 1x4 ^me, 2x4 her, dudo", "before its move"),
         ("124 vs 3 (her) ^1x4 (me) 2x4", "colon between"),
         ("124 vs ^35 (me): 1x4", "which hand is yours"),
-        ("^Ann 124 vs Bob 356, Ann opened: 1x4", "If that is you"),
+        ("Ann ^124 vs Bob 356, Ann opened: 1x4", "To go by your name"),
+        ("^2 124 vs 3 dice, I opened: 1x4", "the round's number"),
+        ("^2 | 124 | 3 dice | me | 1x4", "the round's number"),
+        ("124 vs ^10 dice me 1x4", "not 10"),
+        ("she 4-6^", "your hand and their dice"),
+        ("^Sam calza", "your hand and their dice"),
+        ("^no wilds", "write a setting"),
+        ("^We used eight-sided dice", "write a setting"),
+        ("^I am Ann", "write a setting"),
         ("124 vs Ann 356, ^Bob opened: 1x4", "beside Ann"),
         ("124 vs 3 me 1x4 ^calza", "three or more players"),
         ("124 vs 3 me 1x4 dudo ^2x4", "ends the round"),
