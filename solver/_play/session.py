@@ -172,7 +172,7 @@ class Session:
         try:
             parse_bidding(round, map(str, bids))
         except DudoError as error:
-            raise DudoError(f"nothing was changed, since with these bids {error}") from None
+            raise DudoError(f"nothing was changed, because of the bids so far: {error}") from None
         state = replace(State.starting(table), bidding=Bidding(round, bids))
         self._rounds[-1] = state.with_hand(PERSON, hand if len(hand) == table.dice[PERSON] else ())
 

@@ -109,7 +109,7 @@ export function recordCard(match) {
   return card(view.ending ? "The match" : "The match so far",
     el("div.bar", {},
       el(view.ending ? "button.primary" : "button", {
-        id: "review-match", disabled: !view.reviewable || match.isAsking("review"),
+        id: "review-match", disabled: !view.reviewable || match.state === "waiting" || match.isAsking("review"),
         onclick: () => match.consult("review", () => document.querySelector("#summary").scrollIntoView({ block: "center" })),
       }, "Review it"),
       el("button", { id: "record", onclick: () => download(view.record) }, "Download the record")),
