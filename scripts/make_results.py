@@ -52,7 +52,7 @@ def main() -> None:
     use_shipped_policies_only()
     FIGURES.mkdir(exist_ok=True)
     if not reuse:
-        results = check.check_all(map(dudo.load, dudo.match()), print)
+        results = check.check_all(map(dudo.load, [*dudo.match(), *check.FIRST_TABLES]), print)
         (RESULTS / check.SHIPPED).write_text(json.dumps(results) + "\n", "utf-8")
     draw_policies()
     write_pages()  # after those figures, so that the test for stale pages vouches for them too

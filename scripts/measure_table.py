@@ -20,7 +20,6 @@ from dudo._multiplayer.players import EstimatedAgent, Name, played_round
 from dudo._play.player import match_policy
 from dudo._play.seat import chances_for
 from dudo._policy.policy import profile_of
-from dudo._rulecheck.at_tables import BOT
 from dudo.games._internal import (
     RULES,
     Bid,
@@ -35,6 +34,7 @@ from dudo.games._internal import (
     parse_round,
 )
 from pages import table_record, write_pages
+from pages.table_record import BOT
 from project import use_shipped_policies_only
 
 ISMCTS = f"ISMCTS, {SIMULATIONS} simulations a move"

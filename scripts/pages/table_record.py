@@ -3,13 +3,30 @@
 import hashlib
 import json
 import math
+from typing import Any
+
+from scipy.stats import binomtest
 
 from dudo._multiplayer.kernels.network import SHIPPED as NETWORKS
-from dudo._rulecheck.at_tables import BOT, SHIPPED, Row, measured, share_won
 from dudo._rulecheck.findings import Table
 from pages.match_record import shipped_fingerprint
 from pages.prose import paragraphs
 from project import RESULTS
+
+SHIPPED = "table.json"
+BOT = "the bot"
+
+Row = dict[str, Any]
+
+
+def measured() -> dict[str, dict[str, Row]]:
+    found: dict[str, dict[str, Row]] = json.loads((RESULTS / SHIPPED).read_text("utf-8"))
+    return found
+
+
+def share_won(row: Row) -> str:
+    low, high = binomtest(row["wins"], row["matches"]).proportion_ci(method="wilson")
+    return f"{row['wins'] / row['matches']:.1%} ({low:.1%}–{high:.1%})"
 
 
 def _stamp() -> dict[str, str]:

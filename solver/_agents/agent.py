@@ -25,6 +25,7 @@ from dudo._agents.turns import (
 from dudo._policy.profile import Profile
 from dudo._tables import Doubles
 from dudo.games._internal import (
+    DUDO,
     Bids,
     Call,
     Dice,
@@ -176,7 +177,8 @@ class StoredAgent(Agent):
 
     def probabilities(self, bids: History, wanted: Mask) -> Doubles:
         table = np.zeros((len(self.round.moves), len(wanted)))
-        for action, chances in self.profile.choices(list(bids)).items():
+        made = [action for action in bids if action <= len(self.round.ladder)]
+        for action, chances in self.profile.choices(made, mover(self.round, bids)).items():
             table[action] = chances
         return table
 
@@ -184,7 +186,10 @@ class StoredAgent(Agent):
         if (seat := seat_after(self.round, biddings)) not in self._lookups:
             self._lookups[seat] = Lookup(self.profile.strategies[seat])
         lookup, allowed = self._lookups[seat], allow(len(biddings))
-        return lookup.moves(lookup.nodes(biddings[:allowed]), wanted[:allowed])
+        moves = lookup.moves(lookup.nodes(biddings[:allowed]), wanted[:allowed])
+        if out_of_turn(self.round, *histories(biddings[:1])):
+            moves.action[moves.action == DUDO] = self.round.action(Call.PASS)
+        return moves
 
     def batch_size(self, seat: int) -> int:
         return BATCH

@@ -22,12 +22,12 @@ class Lookup:
         self._keys = np.concatenate([[0], keys, [len(strategy.action) * _ACTIONS]])
 
     def nodes(self, biddings: Biddings) -> Integers:
-        nodes = np.zeros(len(biddings), np.int64)
+        nodes, highest = np.zeros(len(biddings), np.int64), len(self._strategy.round.ladder)
         for turn, bids in enumerate(biddings.T):
             wanted = nodes * _ACTIONS + bids if turn else np.maximum(bids, self._strategy.merged)
             found = self._keys.searchsorted(wanted)
             found[self._keys[found] != wanted] = OFF_TREE
-            np.copyto(nodes, found, where=bids > 0)
+            np.copyto(nodes, found, where=(bids > 0) & (bids <= highest))  # a pass has no node
         return nodes
 
     def moves(self, nodes: Integers, wanted: Mask) -> Moves:

@@ -6,6 +6,7 @@ from typing import TextIO
 
 import click
 
+from dudo._bounds import Gains
 from dudo._cli.options import PATH, game_options, json_option, open_policy
 from dudo._cli.output import report_saved
 
@@ -33,7 +34,7 @@ def export(
     """
     from dudo._files import is_stream, writing_text
     from dudo._policy import export as tables
-    from dudo._policy.policy import profile_of
+    from dudo._policy.policy import profile_of, summarise
 
     ending = ".json" if as_json else ".csv"
     if out and (out.suffix or not is_stream(out)):
@@ -41,10 +42,13 @@ def export(
     if ending not in (".csv", ".json"):
         raise click.UsageError(f"cannot tell a format from {str(out)!r}: end it in .csv or .json")
     policy = open_policy(" ".join(source), rules, sides)
-    rows = tables.rows_of(profile_of(policy), bids)
+    profile, proved = profile_of(policy, tables=True), summarise(policy).certificate
+    rows = tables.rows_of(profile, bids)
     head = {"matchup": policy.matchup, "rules": policy.rules, "sides": policy.sides}
-    head |= {"stakes": profile_of(policy).stakes_name, "gap": policy.gap}
-    head |= dict(zip(("lower", "upper"), policy.bounds, strict=True))
+    head |= {"stakes": profile.stakes_name, "gap": policy.gap}
+    head |= (
+        proved._asdict() if isinstance(proved, Gains) else {"lower": proved[0], "upper": proved[1]}
+    )
 
     def write(file: TextIO) -> None:
         if ending == ".json":

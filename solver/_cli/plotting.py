@@ -107,6 +107,8 @@ def plot(
     checked_size(size)
     if kind == "rule-check":
         results = results_for(sources, rules, sides, second_opinions=False)
+        if not results["rounds"]:
+            raise click.UsageError("this plot shows rounds of two: see dudo rule-check for a table")
         plots.save(plots.rule_check(results, size=size), path)
     else:
         plots.save(_draw(kind, size, rules, sides, **given), path)

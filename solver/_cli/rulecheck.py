@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dudo._cli.options import game_options, json_option, open_policy, round_from
+from dudo._cli.options import game_options, json_option, open_policy, variant
 from dudo._cli.output import note, print_json, print_table
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def rule_check(
     """Test the advice "bid the average".
 
     The report compares it with the odds and with the Nash equilibria. It covers every solved
-    round, or only the SOURCES given: rounds such as 2v2 5v5, or policy files. A round whose
+    round, or only the SOURCES given: rounds such as 2v2 or 3v3v3, or policy files. A round whose
     policy is missing, or too rough for a verdict, is solved first.
     """
     from dudo._rulecheck import check, report
@@ -44,7 +44,7 @@ def rule_check(
     verdicts, further = report.verdicts(results), report.further_verdicts(results)
     if as_json:
         fields = {"verdicts": verdicts, "further_verdicts": further}
-        results["gap"] = check.widest_gap(results)
+        results["gap"] = check.widest_gap(results) if results["rounds"] else None
         print_json(results | {name: list(map(_as_json, each)) for name, each in fields.items()})
         return
     for paragraph in (*report.summary(results), report.terms(results)):
@@ -72,26 +72,27 @@ def results_for(
     from dudo._policy import store
     from dudo._policy.policy import profile_of
     from dudo._rulecheck import check
+    from dudo.games._internal import parse_round
 
     given = [_from_file(each, rules, sides) for each in sources if not store.names_round(each)]
-    if given:
-        rules, sides = given[0].rules, given[0].sides
-    largest = round_from("5v5", rules, sides)
-    rounds = [round_from(each, rules, sides) for each in sources if store.names_round(each)]
-    if not (given or recompute or largest != round_from("5v5", None, None)):
-        results = check.shipped()
-        if rounds:
-            results["rounds"] = {str(round): results["rounds"][str(round)] for round in rounds}
-        return results
+    game = (given[0].rules, given[0].sides) if given else variant(rules, sides)
+    rounds = list(dict.fromkeys(parse_round(s, *game) for s in sources if store.names_round(s)))
+    largest, shipped = parse_round("5v5", *game), check.shipped()
+    as_shipped = largest == parse_round("5v5")
+    known = shipped["rounds"] | shipped["tables"]
+    if as_shipped and not (given or recompute) and all(str(round) in known for round in rounds):
+        for part in ("rounds", "tables") if rounds else ():
+            shipped[part] = {str(r): known[str(r)] for r in rounds if str(r) in shipped[part]}
+        return shipped
     if not sources:
         rounds = [round for round in every_round(largest) if store.find(round)]
-        rounds = rounds or [round_from(matchup, rules, sides) for matchup in FIRST_ROUNDS]
-    checked = [*dict.fromkeys(rounds), *(profile_of(policy).round for policy in given)]
-    if len({each.dice for each in checked}) < len(checked) or any(
-        each != largest.with_dice(*each.dice) for each in checked
+        rounds = rounds or [parse_round(matchup, *game) for matchup in FIRST_ROUNDS]
+    checked = [*rounds, *(profile_of(policy, tables=True).round for policy in given)]
+    if len(set(map(str, checked))) < len(checked) or any(
+        each != parse_round(str(each), *game) for each in checked
     ):
         raise click.UsageError("one report takes one policy for each round, under the same rules")
-    return check.check_all([*map(_solved, dict.fromkeys(rounds)), *given], note, second_opinions)
+    return check.check_all([*map(_solved, rounds), *given], note, second_opinions)
 
 
 def _from_file(source: str, rules: str | None, sides: int | None) -> "Policy":
@@ -99,7 +100,7 @@ def _from_file(source: str, rules: str | None, sides: int | None) -> "Policy":
     from dudo._policy.store import command
     from dudo._rulecheck.check import gap_for_verdict, require_gap
 
-    profile = profile_of(policy := open_policy(source, rules, sides))
+    profile = profile_of(policy := open_policy(source, rules, sides), tables=True)
     if profile.exploited or profile.for_match:
         raise click.UsageError(
             f"the rule is checked against a round's own equilibrium, not {profile.title}"
@@ -120,7 +121,7 @@ def _solved(round: "Round") -> "Policy":
             f"A verdict needs a gap of {check.gap_for_verdict(round):g} or less, so "
             f"{round.title} is solved first. Ctrl-C keeps the work so far."
         )
-        announce_compiling()
+        announce_compiling(round.seats)
         with batch_progress() as report:
             check.solve_for_verdict(round, report)
     return store.stored(round)

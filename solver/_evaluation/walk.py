@@ -178,7 +178,7 @@ class Walk:
 
 def self_play(policy: Policy) -> Walk:
     """Every position that comes up when a policy plays itself."""
-    agent = StoredAgent(profile_of(policy))
+    agent = StoredAgent(profile_of(policy, tables=True))
     return Walk([agent] * agent.round.seats)
 
 

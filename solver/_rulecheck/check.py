@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Results = dict[str, Any]
 
 SHIPPED = "rule-check.json"
+FIRST_TABLES = "5v5v5", "5v5v5v5", "5v5v5v5v5", "5v5v5v5v5v5"
+"""The tables whose results ship."""
 SECOND_OPINIONS = {"2v2": 1e-4, "3v3": 3e-3}
 """The rounds that are solved again by another update rule, each with the gap to reach."""
 
@@ -30,8 +32,11 @@ def gap_for_verdict(round: Round) -> float:
     """The widest gap that supports a verdict.
 
     It is at most half of the least difference that a verdict counts. Where a round is quick to
-    solve it is finer, since the answer on rare situations settles last.
+    solve it is finer, since the answer on rare situations settles last. The verdicts on a table
+    claim no equilibrium, and allow each seat to gain a point or two on average.
     """
+    if round.seats > 2:
+        return 0.01 * round.seats
     return 2e-3 if sum(round.dice) <= 6 else 5e-3
 
 
@@ -59,7 +64,7 @@ def is_solved(round: Round) -> bool:
 
 def solve_for_verdict(round: Round, report: "Report") -> None:
     """Solve the round into the data folder, going on from any checkpoint there."""
-    from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
+    from dudo._engine.updates import UPDATE_RULES, default_update
     from dudo._solving.batch import Task, solve_here
     from dudo._solving.stopping import StopCriteria, usual_gap
     from dudo._tables import Stakes
@@ -67,7 +72,7 @@ def solve_for_verdict(round: Round, report: "Report") -> None:
     store.make_folder(folder := store.data_folder())
     criteria = StopCriteria.of(round, min(usual_gap(round), gap_for_verdict(round)))
     task = Task(round, Stakes.alone(round), criteria, folder / store.file_name(round))
-    solve_here(task, UPDATE_RULES[DEFAULT_UPDATE], report)
+    solve_here(task, UPDATE_RULES[default_update(round.seats)], report)
 
 
 def check_round(policy: Policy) -> Results:
@@ -98,12 +103,16 @@ def check_all(
     rounds are solved a second time and checked again, unless `second_opinions` is off.
     """
     from dudo._rulecheck.before import check_odds
+    from dudo._rulecheck.table_check import check_table
     from dudo._solving.solve import solve
 
-    results: Results = {"odds": check_odds(), "rounds": {}, "second_opinions": {}}
+    results: Results = {"odds": check_odds(), "rounds": {}, "second_opinions": {}, "tables": {}}
     for policy in policies:
         announce(f"Checking {policy.matchup}")
         results |= {"rules": policy.rules, "sides": policy.sides}
+        if profile_of(policy, tables=True).round.seats > 2:
+            results["tables"][policy.matchup] = check_table(policy)
+            continue
         results["rounds"][policy.matchup] = check_round(policy)
         if second_opinions and policy.sides <= 6 and (gap := SECOND_OPINIONS.get(policy.matchup)):
             announce(f"Solving {policy.matchup} again, for a second equilibrium")

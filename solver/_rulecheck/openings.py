@@ -9,9 +9,8 @@ from dudo._advice.position import Position
 from dudo._advice.values import stored_wins
 from dudo._agents.rule import rule_for
 from dudo._policy.policy import Policy
+from dudo._rulecheck.words import MARGIN
 from dudo.games._internal import DUDO, format_hand
-
-MARGIN = 0.01  # one action counts as better than another only if it wins this much more often
 
 
 class _Openings:

@@ -4,7 +4,7 @@ from statistics import fmean
 
 from dudo._agents.rule import THRESHOLDS
 from dudo._bounds import format_gap
-from dudo._rulecheck import at_tables, habit_verdicts, truth_verdicts, winning_verdicts
+from dudo._rulecheck import habit_verdicts, table_verdicts, truth_verdicts, winning_verdicts
 from dudo._rulecheck.check import Results
 from dudo._rulecheck.findings import Findings, Table, Verdict
 from dudo._rulecheck.winning_verdicts import follower_wins
@@ -12,21 +12,32 @@ from dudo._rulecheck.words import listed, points, share
 
 
 def terms(results: Results) -> str:
-    return (
+    text = (
         "The average for a face is the number that you hold, any wilds included, plus the number "
         "to expect among the hidden dice. The rule bids that average, rounded down, on your "
-        "strongest face. The equilibrium is the solver's stored strategy, which is a Nash "
-        f"equilibrium to within a gap of {format_gap(Findings(results).gap)}: nobody can gain "
-        "more than that chance of winning against it. A best response is the opponent who does "
-        "best against one particular player. In a round called 5v3, the opener has five dice and "
-        "the responder three. A point is one percentage point of the chance of winning."
+        "strongest face."
+    )
+    if results["rounds"]:
+        text += (
+            " The equilibrium is the solver's stored strategy for two players, which is a Nash "
+            f"equilibrium to within a gap of {format_gap(Findings(results).gap)}: nobody can gain "
+            "more than that chance of winning against it."
+        )
+    return text + (
+        " A best response is the opponent who does best against one particular player. In a round "
+        "called 5v3, the opener has five dice and the next player three. A point is one "
+        "percentage point."
     )
 
 
 def summary(results: Results) -> list[str]:
-    """The main findings, in two paragraphs."""
-    found = Findings(results)
-    always_true = not any(kind["failures"] for kind in results["odds"].values())
+    """The main findings: two paragraphs on rounds of two, and one on tables."""
+    for_two = _summary_for_two(Findings(results)) if results["rounds"] else []
+    return [*for_two, table_verdicts.lesson(results)] if results["tables"] else for_two
+
+
+def _summary_for_two(found: Findings) -> list[str]:
+    always_true = not any(kind["failures"] for kind in found.results["odds"].values())
     equilibrium, best_response = (
         fmean(follower_wins(found.largest, 2, opponent))
         for opponent in ("equilibrium", "best response")
@@ -58,6 +69,8 @@ def summary(results: Results) -> list[str]:
 
 def verdicts(results: Results) -> list[Verdict]:
     """The six main questions. `dudo rule-check --json` promises their number and order."""
+    if not results["rounds"]:
+        return []
     found = Findings(results)
     return [
         truth_verdicts.before_bidding(found),
@@ -71,15 +84,19 @@ def verdicts(results: Results) -> list[Verdict]:
 
 def further_verdicts(results: Results) -> list[Verdict]:
     """The questions that follow those six, as far as they apply to the rules."""
-    found = Findings(results)
-    answers = habit_verdicts.challenging(found), habit_verdicts.switching_to_wilds(found)
-    measured = (results["rules"], results["sides"]) == ("perudo", 6)
-    at_larger_tables = at_tables.verdict(at_tables.measured()["matches"]) if measured else None
-    return [verdict for verdict in (*answers, at_larger_tables) if verdict]
+    answers: list[Verdict | None] = []
+    if results["rounds"]:
+        found = Findings(results)
+        answers += habit_verdicts.challenging(found), habit_verdicts.switching_to_wilds(found)
+    if results["tables"]:
+        answers += table_verdicts.verdicts(results)
+    return [verdict for verdict in answers if verdict]
 
 
 def tables_by_round(results: Results) -> dict[str, Table]:
     """The main figures of every round, under a heading for each table."""
+    if not results["rounds"]:
+        return {}
     found = Findings(results)
     return {
         "The rule's bid": _rules_bid_by_round(found),

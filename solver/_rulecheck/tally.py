@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from dudo._agents.rule import rule_for
+from dudo._agents.turns import histories, out_of_turn
 from dudo._evaluation.walk import Visit, self_play
 from dudo._policy.policy import Policy, profile_of
 from dudo._tables import Doubles
@@ -17,7 +18,7 @@ class SeatTally:
     """Expected counts per round, for one seat. The arrays go by [bid, the seat's hand]."""
 
     def __init__(self, policy: Policy, seat: int) -> None:
-        self.rule = rule_for(profile_of(policy).round, seat)
+        self.rule = rule_for(profile_of(policy, tables=True).round, seat)
         self.made: Doubles = np.zeros(self.rule.distance.shape)  # the seat makes the bid
         self.faced = np.zeros_like(self.made)  # the seat has to answer the bid,
         self.challenged = np.zeros_like(self.made)  # and challenges it
@@ -28,7 +29,8 @@ class SeatTally:
 
     def add(self, visit: Visit) -> None:
         position, hand, action, _ = visit.moves
-        np.add.at(self.made, (action, hand), visit.frequencies * (action != DUDO))
+        bid = np.where(action <= len(visit.round.ladder), action, DUDO)  # a calza is none
+        np.add.at(self.made, (bid, hand), visit.frequencies * (bid != DUDO))
         if not visit.turn:
             return
         last = visit.last_bids[position]
@@ -69,8 +71,11 @@ class SeatTally:
             )
 
 
-def tally_self_play(policy: Policy) -> tuple[SeatTally, SeatTally]:
-    tallies = SeatTally(policy, 0), SeatTally(policy, 1)
+def tally_self_play(policy: Policy) -> list[SeatTally]:
+    """For each seat, the decisions that it makes in turn."""
+    round = profile_of(policy, tables=True).round
+    tallies = [SeatTally(policy, seat) for seat in range(round.seats)]
     for visit in self_play(policy):
-        tallies[visit.seat].add(visit)
+        if not out_of_turn(round, *histories(visit.bids[:1])):
+            tallies[visit.seat].add(visit)
     return tallies

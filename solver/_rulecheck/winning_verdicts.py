@@ -5,8 +5,7 @@ from typing import Any
 
 from dudo._agents.rule import THRESHOLDS
 from dudo._rulecheck.findings import Findings, Table, Verdict
-from dudo._rulecheck.openings import MARGIN
-from dudo._rulecheck.words import points, share
+from dudo._rulecheck.words import MARGIN, points, share
 
 SEATS = ("opener", "responder")
 

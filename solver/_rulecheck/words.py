@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+MARGIN = 0.01  # one action counts as better than another only if it wins this much more often
+
 
 def share(part: float | None, digits: int = 0) -> str:
     return "–" if part is None else f"{part:.{digits}%}"

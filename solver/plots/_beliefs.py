@@ -5,8 +5,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dudo._advice.position import Position
+from dudo._agents.agent import StoredAgent
+from dudo._agents.hands import held, prior
+from dudo._agents.turns import history_of
 from dudo._policy.policy import Policy, profile_of
-from dudo.games._internal import Bids, face_name, parse_bids
+from dudo.games._internal import Bidding, Bids, DudoError, face_name, parse_bids
 from dudo.plots._style import (
     BLUE,
     LIGHT_GREY,
@@ -28,26 +31,30 @@ def beliefs(
 
     By default the bidding `after` is the policy's commonest opening.
     """
-    start = Position(policy)
-    if after is None:
-        position = start.after(max(start.choices, key=lambda a: start.choices[a] @ start.prior(0)))
-    else:
-        position = Position(policy, tuple(parse_bids(profile_of(policy).round, after)))
-    round, other = position.round, 1 - position.seat
-    title = (
-        f"What {seat_name(round, other)} holds {when(round, position.bids)} (grey: as dealt)\n"
-        + source_of(policy)
-    )
-    if not position.reach[other].any():
+    profile = profile_of(policy, tables=True)
+    round, openings = profile.round, profile.choices([])
+    commonest = max(openings, key=lambda bid: openings[bid] @ prior(round, 0))
+    made = [commonest] if after is None else parse_bids(round, after)
+    other = (len(made) - 1) % round.seats
+    title = f"What {seat_name(round, other)} holds {when(round, made)} (grey: as dealt)"
+    title += f"\n{source_of(policy)}"
+    bidding = Bidding(round, tuple(map(round.bid, made)))
+    reach = StoredAgent(profile).reach(other, history_of(bidding))
+    if not reach.any():
+        if round.seats > 2:
+            raise DudoError(f"{seat_name(round, other)} never bids like this, so nothing is known")
         title += "\nThe policy never bids like this, so this assumes an imperfect player"
+        reach = Position(policy, tuple(made)).belief()
     canvas = Canvas(size, ax)
     columns = min(round.sides, 6 if canvas.width >= TWO_COLUMNS else 3)
     rows = -(-round.sides // columns)
     panels = canvas.panels(title, 0.3 + 1.1 * rows, rows, columns, sharey=True)
     counts = np.arange(round.dice[other] + 1)
     for face, axes in enumerate(panels[: round.sides], start=1):
-        plain = position.count_chances(face, position.prior(other))
-        informed = position.count_chances(face, position.belief())
+        plain, informed = (
+            np.bincount(held(round, other)[face - 1], weights) / weights.sum()
+            for weights in (prior(round, other), reach)
+        )
         axes.bar(counts - 0.2, plain, 0.4, color=LIGHT_GREY, ec="grey", lw=0.4)
         axes.bar(counts + 0.2, informed, 0.4, color=BLUE)
         axes.set_title(f"mean {plain @ counts:.1f} → {informed @ counts:.1f}", size=SMALL_TYPE)

@@ -6,10 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dudo._advice.position import Position
+from dudo._agents.agent import StoredAgent
+from dudo._agents.turns import history_of
 from dudo._policy.policy import Policy, profile_of
 from dudo._rulecheck.words import floor_in_words
 from dudo.games._internal import (
+    DUDO,
+    Bidding,
     Bids,
     Hand,
     Round,
@@ -28,29 +31,31 @@ ROW, CELL, LABELS = 0.115, 0.2, 1.5  # inches
 @styled
 def bids(policy: Policy, after: Bids = (), *, size: Size = None, ax: Axes | None = None) -> Figure:
     """Draw how `policy` plays each hand after the bids `after`. Many hands are shown in groups."""
-    position = Position(policy, tuple(parse_bids(profile_of(policy).round, after)))
-    canvas = Canvas(size, ax)
-    reach, (groups, row_title) = position.reach[position.seat], _groups(position)
+    profile = profile_of(policy, tables=True)
+    round, made = profile.round, parse_bids(profile.round, after)
+    seat, choices, canvas = len(made) % round.seats, profile.choices(made), Canvas(size, ax)
+    reach = StoredAgent(profile).reach(seat, history_of(Bidding.of(round, made)))
+    groups, row_title = _groups(round, seat, round.bid(made[-1]).face if made else None)
     weights = np.array([np.bincount(hands, reach[hands], len(reach)) for hands in groups.values()])
     with np.errstate(invalid="ignore"):
         weights = weights / weights.sum(axis=1, keepdims=True)
-    columns = {action: weights @ chances for action, chances in position.choices.items()}
+    columns = {action: weights @ chances for action, chances in choices.items()}
 
     peak = {action: np.nan_to_num(column).max() for action, column in columns.items()}
     room = canvas.width - (LABELS if len(groups) < len(reach) else 0.6)
     ranked = sorted(peak, key=peak.__getitem__, reverse=True)[: max(int(room / CELL) - 1, 6)]
     shown = sorted([action for action in ranked if peak[action] >= 0.005] or ranked)
-    names = [position.round.action_names[action] for action in shown]
+    names = [round.action_names[action] for action in shown]
     table = np.array([columns[action] for action in shown]).T
     if np.nan_to_num(rest := 1 - table.sum(axis=1)).max() >= 0.005:
         table, names = np.column_stack([table, rest]), [*names, "other"]
 
-    who, where = seat_name(position.round, position.seat), when(position.round, position.bids)
+    who, where = seat_name(round, seat), when(round, made)
     title = f"What {who} does {where}, in %\n{source_of(policy)}"
-    strategy = position.profile.strategies[position.seat]
+    strategy = profile.strategies[seat]
     if floor := strategy.floor_name:
         title += f"\nThis strategy {floor_in_words(floor)}"
-    if position.off_tree:
+    if list(choices) == [DUDO] and round.raises(round.bid(made[-1]), seat):
         title += "\nThe stored strategy ends here, so it challenges"
     if np.isnan(table).any():
         title += "\nGrey hands never get here"
@@ -66,14 +71,12 @@ def bids(policy: Policy, after: Bids = (), *, size: Size = None, ax: Axes | None
     return canvas.figure
 
 
-def _groups(position: Position) -> tuple[dict[str, list[int]], str]:
+def _groups(round: Round, seat: int, bid_face: int | None) -> tuple[dict[str, list[int]], str]:
     """The numbers of the hands in each row, by the row's label, and the title of that axis."""
-    round = position.round
-    hands = round.hands(position.seat)
+    hands = round.hands(seat)
     if len(hands) <= MOST_ROWS:
         return {format_hand(hand): [number] for number, hand in enumerate(hands)}, "Hand"
 
-    bid_face = round.bid(position.last_bid).face if position.bids else None
     groups: defaultdict[tuple[int, int, str], list[int]] = defaultdict(list)
     for number, hand in enumerate(hands):
         groups[_group_of(round, hand, bid_face)].append(number)

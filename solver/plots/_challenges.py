@@ -20,7 +20,7 @@ ROW = 0.105  # inches
 @styled
 def challenges(policy: Policy, *, size: Size = None, ax: Axes | None = None) -> Figure:
     """Draw how often `policy` challenges in self-play, by the last bid and the dice that match."""
-    profile = profile_of(policy)
+    profile = profile_of(policy, tables=True)
     round = profile.round
     faced, challenged = np.stack([_by_dice_held(seat) for seat in tally_self_play(policy)], axis=1)
     chances = np.where(faced >= NOTABLE, challenged / np.maximum(faced, NOTABLE), np.nan)
@@ -39,7 +39,8 @@ def challenges(policy: Policy, *, size: Size = None, ax: Axes | None = None) -> 
         heat_map(axes, chances[seat][np.ix_(held, shown)].T, names, [*map(str, held)])
         _draw_thresholds(axes, round, seat, shown)
         axes.set(xlim=(-0.5, held[-1] + 0.5), ylim=(len(shown) - 0.5, -0.5))
-        axes.set(title=seat_name(round, seat).capitalize(), xlabel="Matching dice")
+        axes.set_title(seat_name(round, seat).capitalize() if round.seats == 2 else f"Seat {seat}")
+        axes.set_xlabel("Matching dice" if round.seats <= 3 else "Held")
         axes.tick_params(labelleft=seat == 0)
     panels[0].set_ylabel("The last bid")
     fit_heat_maps(canvas.figure, panels)

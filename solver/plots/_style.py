@@ -171,7 +171,7 @@ def fit_heat_maps(figure: Figure, panels: Sequence[Axes]) -> None:
         for axes in panels:
             _write_percentages(axes)
     else:
-        scale = panels[-1].inset_axes((1.06, 0, 0.06, 1))
+        scale = panels[-1].inset_axes((1 + 0.03 * len(panels), 0, 0.05 * len(panels), 1))
         scale.tick_params(labelsize=SMALL_TYPE, length=2, pad=1.5)
         figure.colorbar(panels[-1].images[0], cax=scale, format=PercentFormatter(1))
         figure.draw_without_rendering()

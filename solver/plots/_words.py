@@ -9,8 +9,8 @@ from dudo.games._internal import Round
 
 def source_of(policy: Policy) -> str:
     """The game that a figure shows, and how well it is solved."""
-    profile = profile_of(policy)
-    rough = policy.gap > ROUGH_GAP and not profile.exploited
+    profile = profile_of(policy, tables=True)
+    rough = policy.gap > ROUGH_GAP and profile.round.seats == 2 and not profile.exploited
     return f"{profile.title}, {'a rough policy with ' if rough else ''}gap {format_gap(policy.gap)}"
 
 

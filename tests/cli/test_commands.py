@@ -48,8 +48,10 @@ def test_a_worse_policy_is_not_saved_over_a_better_one(run, tmp_path):
     assert report(run, "solve", "2v1", "--iterations", 5, "--out", path, "--overwrite")["saved"]
 
 
-def test_verify_catches_bounds_that_the_strategy_does_not_earn(run, rough, tmp_path):
-    replace(rough, _certificate=(0.63, 0.631)).save(tmp_path / "boast.dudo")
+@pytest.mark.parametrize("boast", [(1e-8, 0), (0, -1e-8)])
+def test_verify_catches_bounds_that_the_strategy_does_not_earn(run, rough, tmp_path, boast):
+    claimed = rough.bounds[0] + boast[0], rough.bounds[1] + boast[1]
+    replace(rough, _certificate=claimed).save(tmp_path / "boast.dudo")
     status, output, _ = run("verify", tmp_path / "boast.dudo", "--json")
     assert (status, json.loads(output)["lower"]) == (1, rough.bounds[0])
 

@@ -13,6 +13,9 @@ import dudo
 from dudo._bounds import format_bounds, format_gap
 from dudo._policy import store
 from dudo._policy.policy import profile_of, read_policy
+from dudo._policy.stakes import in_match
+from dudo._solving.stopping import StopCriteria
+from dudo.games._internal import parse_round
 from support.forging import forge, parts_of
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -71,9 +74,10 @@ def test_the_round_in_a_match_never_passes_for_the_round_by_itself(home):
         dudo.solve("2v1", **BLUFF, gap=1e-4).save(path)
 
 
-def test_stakes_that_the_smaller_rounds_contradict_are_refused(run, home):
+@pytest.mark.parametrize("stake", [0.1, 0.9])
+def test_stakes_that_the_smaller_rounds_contradict_are_refused(run, home, stake):
     dudo.match("2v1", **BLUFF, gap=1e-3)
-    with_open_stakes(home / NAME, home / NAME, 0.9, 0.9)
+    with_open_stakes(home / NAME, home / NAME, stake, stake)
     for command in ("verify", home / NAME), ("match", "2v1", *FLAGS):
         status, output, errors = run(*command)
         assert (status, output, "are not those of a match" in errors) == (2, "", True)
@@ -90,6 +94,11 @@ def test_stakes_that_are_possible_but_unproven_widen_the_bounds(home):
     lower, upper = dudo.match("2v1", **BLUFF)["2v1"].match
     assert (lower, upper) == pytest.approx((claimed[0] - 0.35, claimed[1] + 0.05))
     assert lower < true[0] < true[1] < upper
+
+
+def test_a_solve_aims_no_finer_than_its_stakes_are_known():
+    stakes = in_match(parse_round("2v1", **BLUFF), lambda smaller: (0.4, 0.5))
+    assert 0.1 <= StopCriteria(1e-4).within(stakes).gap < 0.2
 
 
 def test_a_released_file_with_rougher_stakes_still_counts(run, home):
