@@ -2,7 +2,11 @@
 
 import os
 import stat
+import subprocess
+import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -81,12 +85,19 @@ def test_a_pipe_is_sent_the_whole_file(tmp_path, name, save, start):
         assert dudo.load(copy).matchup == "1v1"
 
 
-def test_a_file_that_only_others_may_write_is_refused(tmp_path, monkeypatch):
-    (path := tmp_path / "a").write_text("theirs")
-    monkeypatch.setattr(os, "access", lambda *_: False)  # as it answers anyone but root
-    with pytest.raises(dudo.DudoError, match="it is protected"), writing(path):
-        pass
-    assert path.read_text() == "theirs"
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+def test_another_users_file_is_refused_though_its_folder_is_open():
+    script = (
+        "import os, sys, filelock, dudo; policy = dudo.load('1v1'); os.setuid(65534)\n"
+        "for name in sys.argv[1:]: policy.save(name, overwrite=True)"
+    )
+    with tempfile.TemporaryDirectory() as name:  # pytest's own folders are closed to others
+        (folder := Path(name)).chmod(0o777)
+        (theirs := folder / "theirs").touch(0o644)
+        command = [sys.executable, "-c", script, folder / "own", theirs]
+        ended = subprocess.run(command, capture_output=True, text=True)
+        assert ended.stderr.endswith("theirs: it is protected\n")
+        assert (folder / "own").stat().st_size > theirs.stat().st_size == 0
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")

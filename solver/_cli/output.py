@@ -29,7 +29,7 @@ def report_saved(path: Path, as_json: bool) -> None:
     if as_json:
         print_json({"path": str(path)})
     else:
-        click.echo(f"Saved to {path}")
+        click.echo(f"Saved to {path}", err=not path.is_file())  # a pipe may be the output itself
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], tight: bool = False) -> None:

@@ -38,10 +38,10 @@ class Findings:
             if len(set(self.dice[name])) == 1 or name == self.name
         }
         """The rounds that a small table shows: those with equal dice, and the largest."""
-        wild = parse_round(self.name, results["rules"], results["sides"]).wild_face
-        self.faces = (
-            {"wild": face_name(wild), "other": "other faces"} if wild else {"other": "any face"}
-        )
+        round = parse_round(self.name, results["rules"], results["sides"])
+        self.faces = {"wild": face_name(round.wild_face)} if round.wild_face else {}
+        bids_on_wilds = any(bid.face == round.wild_face for bid in round.ladder)
+        self.faces["other"] = "other faces" if bids_on_wilds else "any face"
         """How to name each kind of bid in `by_face`."""
 
     def challenge_rates(self, kind: str, name: str | None = None) -> dict[int, float]:

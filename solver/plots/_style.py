@@ -84,7 +84,7 @@ class Canvas:
         elif size is not None:
             raise DudoError("a plot takes the size of its ax: give only one of them")
         else:
-            self.figure = cast(Figure, ax.get_figure(root=True))
+            self.figure = cast(Figure, ax.figure.figure)  # the whole one, of any subfigure
             self.width = ax.bbox.width / self.figure.dpi
 
     def in_line(self, title: str, height: float, count: int, sharey: bool = False) -> list[Axes]:
