@@ -184,7 +184,13 @@ def test_the_trainer_deals_real_decisions_and_grades_by_the_table_that_it_shows(
         ]
         rows = {row["action"]: row for row in answers[0]["advice"]["actions"]}
         assert max(row["win"] for row in rows.values()) >= 0.15
-        assert {answer["grade"]["verdict"] for answer in answers} - {"best", "fine"}
+        grades = [answer["grade"] for answer in answers]
+        mistakes = [grade for grade in grades if grade["verdict"] not in ("best", "fine")]
+        assert mistakes
+        main = max(rows.values(), key=lambda row: row["probability"])
+        for grade in mistakes:
+            for words in main["action"], main["wins"], rows[grade["action"]]["wins"]:
+                assert words in grade["reason"]
 
 
 def test_nothing_is_solved_until_it_is_asked_for(client, home):
