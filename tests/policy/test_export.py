@@ -6,12 +6,16 @@ import json
 import re
 import sys
 from collections import Counter
+from functools import cache
+from itertools import pairwise
 
+import numpy as np
 import pandas
 import pytest
 
 import dudo
-from support.plain_play import deals, held
+from dudo.games._internal import parse_round
+from support.plain_play import deals, distance, held
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +44,34 @@ def test_every_decision_of_self_play_has_its_rows_and_its_reach(policy, frame):
         expected, rel=1e-9, abs=0
     )
     assert not frame.duplicated(["bids", "hand", "action"]).any()
+
+
+def test_weighted_means_equal_those_of_sampled_rounds(policy, frame):
+    """Per round: the bids, the bluffs, and the answers to a bid that is two above the average."""
+    names, rounds = parse_round("2v2").action_names, 20_000
+
+    @cache
+    def counts(hand, last, action):
+        two_above = bool(last) and distance(last, hand, 2) == 2
+        bid = action != "dudo"
+        return bid, bid and not held(hand, action), two_above, two_above and not bid
+
+    sample, seen = dudo.sample(policy, policy, "2v2", rounds=rounds, seed=0), []
+    for hands, actions in zip(sample.hands.tolist(), sample.actions.tolist(), strict=True):
+        moves = ["", *(names[action] for action in actions if action >= 0)]
+        turns = enumerate(pairwise(moves))
+        seen.append(np.sum([counts(tuple(hands[turn % 2]), *pair) for turn, pair in turns], axis=0))
+
+    rows = frame[frame.reach > 0]
+    listed = np.array(
+        [
+            counts(tuple(map(int, row.hand.split())), row.bids.rpartition(" ")[2], row.action)
+            for row in rows.itertuples()
+        ]
+    )
+    listed[:, 1] = rows.bluff
+    exact = (rows.reach * rows.probability).to_numpy() @ listed
+    assert np.all(np.abs(np.mean(seen, axis=0) - exact) < 4 * np.std(seen, axis=0) / rounds**0.5)
 
 
 @pytest.mark.parametrize("bids", ["", "1x6", "1x2 4x6"])
