@@ -132,7 +132,7 @@ class Players:
         return f"opp{self._listed.index(player)}"
 
     def _introduce(self, who: Who, player: int) -> int:
-        like_a_name = (who.surely or who.name[0].isupper()) and not who.is_like(ABOUT_RULES)
+        like_a_name = (who.surely or not who.name[0].islower()) and not who.is_like(ABOUT_RULES)
         if not like_a_name or player == ME or self.names[player]:
             raise self._stranger(who)
         self.names[player] = who.name

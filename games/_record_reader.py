@@ -184,6 +184,8 @@ class _Lines:
             raise MisreadError(f"cannot read the row, so check its quotes: {error}") from None
         self._next = first + reader.line_num
         row = Row(header, cells)
+        if row.holds_totals:
+            return []
         if not row.holds_round:
             try:
                 return self._read_text(" ".join(filter(None, cells)))

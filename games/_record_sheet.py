@@ -117,6 +117,11 @@ class Row:
             len(filled) > 1 and any(re.match(r"\W*[0-9*★?]", cell.text) for cell in own)
         ) or any(has_bid(cell.text) for cell in moves)
 
+    @property
+    def holds_totals(self) -> bool:
+        labelled = any(re.fullmatch(r"(?i)(totals?|sum):?", cell.text) for cell in self._cells)
+        return labelled and not self.cells("moves")
+
     def clauses(self) -> list[Clause]:
         """Those of its settings and its round."""
         found = [Clause("setting", {"RULES_TEXT": cell}) for cell in self.cells("rules")]

@@ -1,15 +1,23 @@
 """Grading the moves of the player who kept a record, at a table of any size."""
 
+import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
-from dudo._advice.advise import resolver_for
-from dudo._advice.grade import Grade
-from dudo._advice.resolve import Resolver, resolve
+from dudo._advice.grade import Grade, verdict_of
+from dudo._advice.resolve import MOST_BYTES, Resolver, resolve
 from dudo._play.seat import advice_for
-from dudo.games._internal import ME, Bidding, Hand, Move, State
+from dudo._solving import machine, workers
+from dudo.games._internal import ME, Bidding, DudoError, Hand, Move, State
+
+FEW_POSITIONS = 30  # about a match
+FIRST_LOOK = 0.3  # the share of a re-solve's work that settles most verdicts
+WORKER_BYTES = 400e6  # of a process with its kernels and policies
 
 
 @dataclass(frozen=True)
@@ -34,26 +42,21 @@ class Decision(NamedTuple):
 def decisions_in(state: State) -> list[Decision]:
     """Those of `ME`, if the hand is known. Letting a bid pass out of turn is not counted."""
     hand, bids = state.hand(ME), state.bidding.bids
+    before = [Bidding(state.round, bids[:turn]).in_turn for turn in range(len(bids))]
+    before.append(replace(state.bidding, call=None))
     return [
-        Decision(
-            _before(state.bidding, turn) if turn < len(bids) else replace(state.bidding, call=None),
-            hand,
-            move,
-        )
-        for turn, (player, move) in enumerate(state.moves)
+        Decision(bidding, hand, move)
+        for bidding, (player, move) in zip(before, state.moves, strict=False)
         if player == ME and hand
     ]
-
-
-def _before(bidding: Bidding, turn: int) -> Bidding:
-    return Bidding(bidding.round, bidding.bids[:turn]).in_turn
 
 
 def review_round(
     number: int, state: State, resolver: Resolver = resolve, opponent: str | None = None
 ) -> ReviewedRound:
     """Grade each move by the advice that its player could have had, against that `opponent`."""
-    return ReviewedRound(number, state, _grades(decisions_in(state), resolver, opponent))
+    grades = [_grade(decision, resolver, opponent) for decision in decisions_in(state)]
+    return ReviewedRound(number, state, grades)
 
 
 def review_rounds(
@@ -62,27 +65,75 @@ def review_rounds(
     opponent: str | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[ReviewedRound]:
-    """`review_round` for many. `progress` is told how many positions are graded, of how many."""
-    decisions, resolver = [decisions_in(state) for state in states], resolver_for(effort)
+    """`review_round` for many. `progress` is told how many positions are graded, of how many.
+
+    Moves from one position share its re-solve. A long record is graded on all the cores, and gets
+    the whole of a re-solve only where a verdict hangs on it.
+    """
+    decisions = [decisions_in(state) for state in states]
     by_position: dict[Bidding, list[Decision]] = defaultdict(list)
     for decision in dict.fromkeys(each for round in decisions for each in round):
         by_position[decision.bidding].append(decision)
+    positions = sorted(by_position.values(), key=_largest_first)
+
+    long = len(positions) > FEW_POSITIONS
+    efforts = (FIRST_LOOK * effort, effort) if long else (effort,)
+    grade = partial(_grades_at, efforts=efforts, opponent=opponent)
     grades: dict[Decision, Grade] = {}
-    for done, alike in enumerate(by_position.values()):
-        if progress:
-            progress(done, len(by_position))
-        grades.update(zip(alike, _grades(alike, resolver, opponent), strict=True))
+    with _mapping(in_workers=long, effort=effort) as map_in_order:
+        results = map_in_order(grade, positions)
+        for done in range(len(positions)):
+            if progress:
+                progress(done, len(positions))
+            grades |= next(results)
     return [
         ReviewedRound(number, state, [grades[each] for each in made])
         for number, (state, made) in enumerate(zip(states, decisions, strict=True), start=1)
     ]
 
 
-def _grades(decisions: Iterable[Decision], resolver: Resolver, opponent: str | None) -> list[Grade]:
-    return [
-        advice_for(bidding, hand, opponent, resolver).grade(str(move))
-        for bidding, hand, move in decisions
-    ]
+def _largest_first(alike: Sequence[Decision]) -> tuple[int, str]:
+    """So that the cores finish together, and a round's policy is opened once."""
+    round = alike[0].bidding.round
+    return -sum(round.dice), round.title
+
+
+@contextmanager
+def _mapping(in_workers: bool, effort: float) -> Iterator[Callable[..., Iterator[Any]]]:
+    """Processes, since a small re-solve spends most of its time in Python."""
+    worker_bytes = WORKER_BYTES + MOST_BYTES * effort**0.5
+    if not in_workers or workers.process_count(worker_bytes) == 1:
+        yield map
+        return
+    with workers.processes(worker_bytes) as pool:
+        cores = max(1, machine.cores() // pool.size())
+        try:
+            yield lambda work, items: pool.executor.map(partial(_on_cores, cores, work), items)
+        except BrokenExecutor:
+            raise DudoError("a worker was killed, perhaps for lack of memory") from None
+
+
+def _on_cores(cores: int, work: Callable[[Any], Any], item: Any) -> Any:
+    os.environ["LOKY_MAX_CPU_COUNT"] = str(cores)  # which limits `machine.cores` in this worker
+    return work(item)
+
+
+def _grades_at(
+    alike: Sequence[Decision], efforts: Sequence[float], opponent: str | None
+) -> dict[Decision, Grade]:
+    """Each by the least of the efforts at which the uncertainty does not decide its verdict."""
+    grades = {}
+    for decision in alike:
+        for effort in efforts:
+            grades[decision] = grade = _grade(decision, partial(resolve, effort=effort), opponent)
+            if grade.verdict in ("best", verdict_of(grade.given_up, 0, grade.stake)):
+                break
+    return grades
+
+
+def _grade(decision: Decision, resolver: Resolver, opponent: str | None) -> Grade:
+    bidding, hand, move = decision
+    return advice_for(bidding, hand, opponent, resolver).grade(str(move))
 
 
 def cost_of(grade: Grade) -> float:

@@ -23,6 +23,7 @@ MOVES = "2x6 3x6 4x6 dudo"
         (f",hand,their dice,opener,bids\n0,66.0,2.0,me,{MOVES}", COUNTED),
         (f"#,hand,their dice,opener,bids\n#1,66,2,me,{MOVES}\n2,,,,", COUNTED),
         ("hand,their dice,opener,bid1,bid2,bid3,bid4\n66,2,me,2x6,3 6,4x6,", COUNTED),
+        (f"date,hand,other,opener,bids\nFriday,66,2,me,{MOVES}\nTotal,66,2,,", COUNTED),
         ("bid 2,hand,bid 3,their dice,bid 1,opener\n3x6,66,4x6,2,2x6,me", COUNTED),
         ("hand,their dice,opener,bids,,\n66,2,me,2x6,3x6,4x6,dudo", COUNTED),
         (f"Friday 12/10,,,\n,,,\nhand,their dice,opener,bids\n,,,\n66,2,me,{MOVES}\n,,,", COUNTED),

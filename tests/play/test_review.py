@@ -1,7 +1,12 @@
+from functools import partial
+
 import pytest
 
 import dudo
 from dudo._advice.grade import verdict_of
+from dudo._advice.resolve import resolve
+from dudo._play import match_review
+from dudo.games._internal import parse_record
 
 
 @pytest.mark.parametrize("bids", ["", "1x6", "1x2", "1x2 1x3", "1x4 2x2 2x3"])
@@ -45,3 +50,64 @@ def test_a_grade_names_the_most_played_move_with_the_figures_of_the_advice(
 def test_a_verdict_counts_only_the_loss_beyond_the_uncertainty(given_up, uncertainty, verdict):
     assert verdict_of(given_up, uncertainty) == verdict
     assert verdict_of(given_up / 50, uncertainty / 50, stake=1 / 50) == verdict
+
+
+def record_of_2v2(hands, moves):
+    lines = [f"match\n{hand} vs 2 dice, they opened: {each}" for hand in hands for each in moves]
+    return parse_record("\n".join(lines)).rounds
+
+
+def test_equal_positions_share_one_re_solve(monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        match_review, "resolve", lambda *a, **k: asked.append(a[0]) or resolve(*a, **k)
+    )
+    states = record_of_2v2(["12", "66", "12"], ["1x2 1x3 ...", "1x2 1x3 1x4 dudo", "1x2 2x5 ..."])
+    told = []
+    reviewed = match_review.review_rounds(states, 0.05, progress=lambda *done: told.append(done))
+    assert told == [(0, 2), (1, 2)]
+    assert [len(each.bids) for each in asked] == [1, 1, 1, 1, 3, 3]  # together, and so remembered
+    one_by_one = partial(match_review.review_round, resolver=partial(resolve, effort=0.05))
+    assert reviewed == [one_by_one(number, state) for number, state in enumerate(states, start=1)]
+
+
+def test_a_long_review_in_workers_has_the_verdicts_of_a_short_one(monkeypatch):
+    states = record_of_2v2(
+        ["12", "45", "66"], ["1x2 1x3", "1x3 2x6", "1x4 dudo", "1x5 2x2 2x3 3x3"]
+    )
+    short = match_review.review_rounds(states, 0.2)
+    monkeypatch.setattr(match_review, "FEW_POSITIONS", 1)
+    monkeypatch.setattr("dudo._solving.machine.cores", lambda: 2)
+    long = match_review.review_rounds(states, 0.2)
+    pairs = [
+        pair
+        for a, b in zip(short, long, strict=True)
+        for pair in zip(a.grades, b.grades, strict=True)
+    ]
+    assert len({one.verdict for one, _ in pairs}) > 2
+    assert any(one.uncertainty != other.uncertainty for one, other in pairs)
+    for one, other in pairs:
+        assert (one.action, match_review.is_mistake(one)) == (
+            other.action,
+            match_review.is_mistake(other),
+        )
+        assert one.given_up == pytest.approx(other.given_up, abs=0.02)
+
+
+def test_a_verdict_that_hangs_on_the_uncertainty_gets_the_whole_re_solve(monkeypatch):
+    def rough(position, effort):
+        return resolve(position, 0.05)._replace(uncertainty=0.9 if effort < 1 else 0.001)
+
+    monkeypatch.setattr(match_review, "resolve", rough)
+    monkeypatch.setattr(match_review, "FEW_POSITIONS", 0)
+    monkeypatch.setattr("dudo._solving.machine.cores", lambda: 1)
+    (reviewed,) = match_review.review_rounds(record_of_2v2(["12"], ["1x2 4x6"]))
+    assert [(grade.verdict, grade.uncertainty) for grade in reviewed.grades] == [("blunder", 0.001)]
+
+
+def test_a_calza_out_of_turn_is_a_decision_and_a_pass_is_none():
+    (state,) = parse_record("12 vs 2 vs 2, opp1 opened: 1x2 1x3 1x4 2x2 calza (me)").rounds
+    found = [
+        (str(each.move), each.bidding.out_of_turn) for each in match_review.decisions_in(state)
+    ]
+    assert found == [("1x4", False), ("calza", True)]
