@@ -52,9 +52,9 @@ from dudo.games._openspiel import (
     spiel_action,
     state_of,
 )
-from dudo.games._record import ME, Record, Remark, format_record
-from dudo.games._record_moves import parse_table_round
-from dudo.games._record_reader import MAX_RECORD, parse_record, read_record
+from dudo.games._records.moves import parse_table_round
+from dudo.games._records.reader import MAX_RECORD, parse_record, read_record
+from dudo.games._records.record import ME, Record, Remark, format_record
 from dudo.games._round import DUDO, NO_BID, Bid, Call, Move, Round, ladder_of, two_only
 from dudo.games._rule_sets import OPTIONS, RULES, Rules
 from dudo.games._state import Outcome, State, Table

@@ -105,6 +105,17 @@ def commands(options: argparse.Namespace) -> str:
     return markdown(headers(options, "Command", "Time", "Peak memory"), rows)
 
 
+def review(options: argparse.Namespace) -> str:
+    rows, maker = [], ROOT / "scripts" / "timings" / "casual_record.py"
+    with tempfile.TemporaryDirectory() as folder:
+        for rounds in 10, 100:
+            record = Path(folder, "record.txt")
+            record.write_bytes(subprocess.check_output([sys.executable, str(maker), str(rounds)]))
+            times = [run_command(python, "review", str(record))[0] for python in options.pythons]
+            rows.append([f"{rounds} rounds of `casual` players", *beside_baseline(times)])
+    return markdown(headers(options, "`dudo review`", "Time"), rows)
+
+
 def iteration(options: argparse.Namespace) -> str:
     with tempfile.TemporaryDirectory() as folder:
         policy = Path(folder, "5v5.dudo")
@@ -145,7 +156,8 @@ def updates(_: argparse.Namespace) -> str:
 
 
 SECTIONS: dict[str, Callable[[argparse.Namespace], str]] = {
-    section.__name__: section for section in (solves, iteration, commands, large, peers, updates)
+    section.__name__: section
+    for section in (solves, iteration, commands, review, large, peers, updates)
 }
 
 

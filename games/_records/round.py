@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from dudo.games._dice import MAX_DICE, DudoError
 from dudo.games._notation import count_dice, parse_hand, quoted
-from dudo.games._record import ME
-from dudo.games._record_grammar import EXAMPLE, Clause, MisreadError, blaming
-from dudo.games._record_holdings import Holding, holdings_in
-from dudo.games._record_moves import replayed, with_result
-from dudo.games._record_players import Players, Who
+from dudo.games._records.grammar import EXAMPLE, Clause, MisreadError, blaming
+from dudo.games._records.holdings import Holding, holdings_in
+from dudo.games._records.moves import replayed, with_result
+from dudo.games._records.players import Players, Who
+from dudo.games._records.record import ME
 from dudo.games._rule_sets import Rules
 from dudo.games._state import State, Table
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dudo.games._notation import quoted
-from dudo.games._record_grammar import MAX_ROUND_LINE, Clause, MisreadError, Word, clauses_in
-from dudo.games._record_title import has_bid
+from dudo.games._records.grammar import MAX_ROUND_LINE, Clause, MisreadError, Word, clauses_in
+from dudo.games._records.title import has_bid
 
 DELIMITERS = "\t;,|"
 KNOWN_HEADERS = (

@@ -6,10 +6,10 @@ from dataclasses import replace
 from dudo.games._dice import checked_sides
 from dudo.games._legal import legal_move
 from dudo.games._notation import parse_bid, parse_hand, plain, quoted
-from dudo.games._record import ME
-from dudo.games._record_grammar import Clause, MisreadError, Word, blaming, clauses_in
-from dudo.games._record_holdings import count_in
-from dudo.games._record_players import Players, Who
+from dudo.games._records.grammar import Clause, MisreadError, Word, blaming, clauses_in
+from dudo.games._records.holdings import count_in
+from dudo.games._records.players import Players, Who
+from dudo.games._records.record import ME
 from dudo.games._round import Call, Move, Round
 from dudo.games._rule_sets import Rules
 from dudo.games._state import Outcome, State, Table

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from dudo.games._dice import DudoError, checked_sides
 from dudo.games._notation import parse_rules
-from dudo.games._record_grammar import Clause, MisreadError
-from dudo.games._record_players import declared_names
-from dudo.games._record_round import Context, read_round
-from dudo.games._record_title import BadSettingError, check_comment, doubts_of_title
+from dudo.games._records.grammar import Clause, MisreadError
+from dudo.games._records.players import declared_names
+from dudo.games._records.round import Context, read_round
+from dudo.games._records.title import BadSettingError, check_comment, doubts_of_title
 from dudo.games._rule_sets import Rules
 from dudo.games._state import State
 

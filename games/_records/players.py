@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from dudo.games._dice import MAX_PLAYERS
 from dudo.games._notation import quoted
-from dudo.games._record import ME
-from dudo.games._record_grammar import Clause, MisreadError, Word
+from dudo.games._records.grammar import Clause, MisreadError, Word
+from dudo.games._records.record import ME
 
 _ME = "i|me|my|mine|myself"
 _OTHER = "they|them|theirs?|he|him|his|she|hers?|opponent|opp|other|solver|bot|computer"

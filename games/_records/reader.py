@@ -9,16 +9,16 @@ from pathlib import Path
 
 from dudo.games._dice import DudoError
 from dudo.games._notation import quoted, without_look_alikes
-from dudo.games._record import Record, Remark
-from dudo.games._record_grammar import (
+from dudo.games._records.grammar import (
     EXAMPLE,
     MAX_ROUND_LINE,
     MisreadError,
     clauses_in,
 )
-from dudo.games._record_matches import Matches
-from dudo.games._record_sheet import DELIMITERS, KNOWN_HEADERS, Header, Row, cells_in
-from dudo.games._record_title import (
+from dudo.games._records.matches import Matches
+from dudo.games._records.record import Record, Remark
+from dudo.games._records.sheet import DELIMITERS, KNOWN_HEADERS, Header, Row, cells_in
+from dudo.games._records.title import (
     NEW_MATCH,
     check_stars,
     doubts_of_title,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from dudo.games._notation import BID, CALLS, quoted
-from dudo.games._record_grammar import Clause, MisreadError, clauses_in
-from dudo.games._record_players import ABOUT_RULES, PRONOUNS
+from dudo.games._records.grammar import Clause, MisreadError, clauses_in
+from dudo.games._records.players import ABOUT_RULES, PRONOUNS
 
 NEW_MATCH = r"(?i)\W*(?:(?:new|next|first|second|third)\s+)?(?:re)?(?:match|game)\b"
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from dudo.games._dice import MAX_DICE, MAX_PLAYERS
 from dudo.games._notation import QUANTITIES, quoted
-from dudo.games._record_grammar import EXAMPLE, GAP, Clause, MisreadError, Word
-from dudo.games._record_players import Who
+from dudo.games._records.grammar import EXAMPLE, GAP, Clause, MisreadError, Word
+from dudo.games._records.players import Who
 
 
 @dataclass(frozen=True)
