@@ -183,14 +183,15 @@ def parse_seat_hand(round: Round, seat: int, dice: Dice) -> Hand:
 
 def parse_moves(moves: Bids, wild_face: int | None = 1) -> list[Move]:
     """The moves in a text or a list of texts. Stars are `wild_face`."""
-    if not isinstance(moves, str):
-        texts = _listed(moves, "bidding: give the bids, as in '1x6 2x3' or ['1x6', '2x3']")
-        return [move for text in texts for move in _moves_in(text, wild_face, one_expected=True)]
-    return _moves_in(moves, wild_face, one_expected=False)
+    if isinstance(moves, str):
+        return list(_moves_in(plain(moves), wild_face, one_expected=False))
+    texts = map(plain, _listed(moves, "bidding: give the bids, as in '1x6 2x3' or ['1x6', '2x3']"))
+    return [move for text in texts for move in _moves_in(text, wild_face, one_expected=True)]
 
 
-def _moves_in(text: str, wild_face: int | None, one_expected: bool) -> list[Move]:
-    text = plain(text).strip("[]()")
+@lru_cache(maxsize=1024)  # agents and policies are asked about the same bids again and again
+def _moves_in(text: str, wild_face: int | None, one_expected: bool) -> tuple[Move, ...]:
+    text = text.strip("[]()")
     if one_expected or re.search("[,;]", text):  # only then is it clear how numbers pair up
         text = _TWO_NUMBERS.sub(r"\1\2x\3", text)
     found: list[Move] = []
@@ -198,7 +199,7 @@ def _moves_in(text: str, wild_face: int | None, one_expected: bool) -> list[Move
         move, end = _first_move(text, wild_face)
         found.append(move)
         text = text[end:]
-    return found
+    return tuple(found)
 
 
 def _first_move(text: str, wild_face: int | None) -> tuple[Move, int]:

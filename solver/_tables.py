@@ -72,7 +72,7 @@ class Stakes:
 
 
 class Tables(NamedTuple):
-    """Bids are indexed by action, with 0 for "no bid yet". Faces count from 0."""
+    """Bids are indexed by action, from `NO_BID` on. Faces count from 0."""
 
     face: NDArray[np.uint8]  # [bid]
     next_bid: NDArray[np.uint8]  # [bid, face]: the lowest legal raise on that face, or 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dudo._policy.policy import Policy, profile_of
 from dudo._policy.profile import Profile
 from dudo._tables import Doubles, Tables, tables_of
-from dudo.games._internal import DUDO, Round
+from dudo.games._internal import DUDO, NO_BID, Round
 
 LOOSENESS = 0.05
 """Softened beliefs assume this chance that a bid came from an imperfect player."""
@@ -40,7 +40,7 @@ class Position:
 
     @property
     def last_bid(self) -> int:
-        return self.bids[-1] if self.bids else 0
+        return self.bids[-1] if self.bids else NO_BID
 
     @property
     def legal_actions(self) -> list[int]:

@@ -57,6 +57,23 @@ def test_ways_to_type_a_bid(text):
     assert parse_bid(text) == (3, 4)
 
 
+@pytest.mark.parametrize("text", ["3d4", "3D4", "Bid: 3, 4", "[Bid: 3, 4]", "[bid 3 4]"])
+def test_other_programs_bids_are_read_wherever_a_bid_is(run, text):
+    assert parse_moves(f"1x2 {text} [Call]") == [(1, 2), (3, 4), Call.DUDO]
+    assert parse_moves([text]) == [parse_bid(text)] == [(3, 4)]
+    output = run("odds", text, "--dice", 10, "--rules", "no-wilds")[1]
+    assert ("22.5%" in output, "15.5%" in output) == (True, True)
+
+
+def test_spoken_quantities_reach_a_full_table():
+    assert parse_moves("twenty-one fours, twenty two aces, thirty sixes, twenty ones") == [
+        (21, 4),
+        (22, 1),
+        (30, 6),
+        (20, 1),
+    ]
+
+
 def test_spoken_bids_in_a_list():
     assert parse_moves("one six two aces, 3 4s; sixteen sixes DUDO") == [
         (1, 6),

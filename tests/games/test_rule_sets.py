@@ -25,6 +25,10 @@ from support.spellings import CONTRADICTIONS, NAMES, TWO_PLAYER_SPELLINGS
         ("no-wilds+last-die-no-wilds+open-ones+no-palifico", "no-wilds"),
         ("bluff+ones-before-double", "bluff"),
         ("perudo+face-first+no-calza+no-palifico", "no-ace-bids+face-first"),
+        ("perudo+calza+palifico", "perudo"),
+        ("palifico + calza + no wilds", "no-wilds+calza+palifico"),
+        ("bluff+calza+calza-in-turn", "bluff+calza-in-turn+calza"),
+        ("Palifico change face", "perudo+palifico-change-face"),
     ],
 )
 def test_the_canonical_spelling(typed, name):
@@ -46,7 +50,15 @@ def test_two_spellings_are_one_rule_set_exactly_when_they_are_one_game():
 
 @pytest.mark.parametrize(
     "words",
-    [*CONTRADICTIONS, {"no-calza", "calza-in-turn"}, {"bluff", "calza-in-turn"}, set(NAMES[:2])],
+    [
+        *CONTRADICTIONS,
+        {"no-calza", "calza-in-turn"},
+        {"bluff", "calza-in-turn"},
+        set(NAMES[:2]),
+        {"calza", "no-calza"},
+        {"no-palifico", "palifico-change-face"},
+        {"no-wilds", "palifico-change-face"},
+    ],
 )
 def test_words_that_contradict_each_other_are_refused_by_name(words):
     with pytest.raises(DudoError) as refusal:

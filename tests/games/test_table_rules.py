@@ -1,4 +1,4 @@
-"""Each sentence of the rules in docs/table.md."""
+"""Each sentence of the rules for three to six in docs/rules.md."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import pytest
 
 from dudo import DudoError
 from dudo.games._internal import (
+    NO_BID,
     RULES,
     Bid,
     Bidding,
@@ -15,6 +16,7 @@ from dudo.games._internal import (
     Table,
     parse_bidding,
     parse_move,
+    parse_round,
     parse_rules,
 )
 
@@ -203,3 +205,47 @@ def test_an_illegal_move_is_refused_with_its_reason(bids, text, reason):
 
 def test_a_finished_round_has_no_moves():
     assert Bidding(table(1, 1, 1).round, (Bid(1, 2),), call=Call.CALZA).legal_moves == ()
+
+
+def test_only_a_player_with_one_die_may_change_a_palificos_face():
+    start, hands = table(1, 1, 2, rules="palifico-change-face", palifico=True), "1 2 34"
+    assert legal(played(start, hands, "3x5"))[:3] == ["dudo", "3x6", "4x1"]
+    assert legal(played(start, hands, "1x5 2x6")) == ["dudo", "3x6", "4x6"]
+    assert "4x1" in legal(played(start, hands, "1x5 2x6 3x6"))
+    with pytest.raises(DudoError, match="only the quantity may rise"):
+        played(start, hands, "1x5 2x6 3x5")
+
+
+def test_calza_and_palifico_can_be_added_to_other_rules():
+    start = table(2, 2, 2, rules="no-wilds+calza")
+    assert played(start, "12 33 44", "1x2 calza").next_table.dice == (2, 2, 3)
+    following = played(table(3, 2, 2, rules="bluff+palifico"), "222 33 44", "5x2 dudo").next_table
+    assert (following.dice, following.palifico, following.opener) == ((1, 2, 2), True, 0)
+
+
+@pytest.mark.parametrize("rules", ["perudo", "calza-in-turn", "bluff", "palifico-change-face"])
+@pytest.mark.parametrize("matchup", ["2v1", "1v2v1", "1v2v1 palifico"])
+def test_a_rounds_actions_are_its_moves(matchup, rules):
+    round = parse_round(matchup, rules + "+palifico", sides=3)
+    for last in (), *([bid] for bid in round.ladder):
+        for seat in range(round.seats if last else 1):
+            bids = (*last,) * (seat or round.seats)
+            bidding = Bidding(round, bids).in_turn
+            actions = round.legal_actions(bidding.actions[-1] if last else NO_BID, bidding.mover)
+            assert tuple(round.moves[action] for action in actions) == bidding.legal_moves
+
+
+def test_a_round_with_unknown_hands_is_settled_by_its_count_or_its_outcome():
+    state = played(table(3, 3, rules="bluff"), "226 333", "4x2 dudo").with_hand(1, ())
+    assert (state.counts, state.decided) == ((3, 4, 5, 6), False)
+    assert [outcome[:2] for outcome in state.outcomes] == [(0, -1), (1, -1), (1, -2)]
+    assert state.with_count(6).next_table.dice == (3, 1)
+    assert state.with_outcome(state.outcomes[1]).counts == (4, 5)
+    for unknown in lambda: state.count, lambda: state.next_table, lambda: state.with_count(2):
+        with pytest.raises(DudoError):
+            unknown()
+
+
+def test_with_two_sides_every_hidden_die_may_have_to_count():
+    state = played(table(1, 2, sides=2), "1 12", "3x2 dudo").with_hand(1, ())
+    assert (state.count, state.outcome.player) == (3, 1)
