@@ -22,7 +22,7 @@ GAP = r" *[,;.\/-] *| +"
 _DIE = "[0-9*★]"
 _COUNT = r"(?:[0-9][0-9]?|one|two|three|four|five)\s*(?:dice|die|d)\b(?:\s+left\b)?"
 # A gap leads on to another die, unless a count or a bid begins there. A star is then a die.
-_MORE = rf"(?!{_COUNT}|(?![0-9]+\s*[*★](?![0-9])){BID}){_DIE}"
+_MORE = rf"(?!{_COUNT}|(?![0-9]+\s*[*★](?![0-9])){BID}(?!\s+dic?e\b)){_DIE}"
 _LAST_DIE = rf"(?![*★']|[^\Wv]|(?:{GAP}){_MORE})"
 _BRACKETED = rf"[\[(] *{_DIE}(?:(?:{GAP})?{_DIE})* *[\])]"
 _WHO = r"(?:the\s+)?[^\W\d_]\w*(?:['-][^\W\d_]+)*(?:\s+(?:hand|dice|roll)\b)?"

@@ -54,8 +54,8 @@ def holdings_in(clauses: Sequence[Clause], names: Sequence[str]) -> list[Holding
     """Every player's dice, in the order of play from mine on."""
     holdings = [holding for clause in clauses for holding in _holdings_of(clause)]
     for before, clause in pairwise(clauses):
-        bare_name = "WHO" in clause.words and not clause.get("VS", "VERB")
-        if bare_name and not before.get("WHO", "TAG"):
+        bare_name = "WHO" in clause.words and not clause.get("VS", "VERB", "COUNT")
+        if bare_name and not before.get("WHO", "TAG", "SEP"):  # as in `25 her 66 me`
             raise MisreadError("whose dice are these? Name every hand, or write vs", clause.at)
     if len(holdings) > 2:
         _check_table(clauses, holdings)
@@ -109,20 +109,19 @@ def _place_of_mine(holdings: Sequence[Holding], names: Sequence[str]) -> int:
 
 def _holdings_of(clause: Clause) -> list[Holding]:
     if clause.rule == "both":
-        own, other = _two_hands(clause.words["HANDS"], clause.get("SEP"))
+        own, other = _two_hands(clause.words["HANDS"])
         return [Holding.of(own, Who.of(clause), False), Holding.of(other, None, False)]
     word = clause.get("HAND") or clause.words["COUNT"]
     holding = Holding.of(word, Who.of(clause), "COUNT" in clause.words)
     return [replace(holding, unsure="UNSURE" in clause.words)]
 
 
-def _two_hands(word: Word, after: Word | None) -> tuple[Word, Word]:
+def _two_hands(word: Word) -> tuple[Word, Word]:
     """Part a run of numbers, such as `1 2 4, 3`, at the one gap that differs from the others."""
     gaps = list(re.finditer(GAP, word.text))
     cuts = [gap for gap in gaps if _parts_two_hands(word.text, gap)]
-    if len(cuts) > 1 and after:  # as in `1 4, 2, me`: the mark that ends the dice also parts them
-        following = f"{after.text} " if len(after.text) == 1 else after.text
-        cuts = [gap for gap in cuts if gap[0].strip() and following.startswith(gap[0])]
+    if len(cuts) > 1:  # as in `1,4 2`. Only a mark that stands free, as in `1,4 / 2`, settles it
+        cuts = [gap for gap in cuts if re.fullmatch(r" +\S +", gap[0])]
     if len(cuts) != 1:
         raise MisreadError(
             f"cannot tell the two hands apart in {quoted(word.text)}: write as in '{EXAMPLE}'",

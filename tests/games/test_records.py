@@ -83,6 +83,8 @@ def test_the_first_format_of_a_saved_match():
         "4.2.1\t3\tME\t1X4 2X4 DUDO!",
         "| 1-2-4 | 3 | me | 1-4 2-4 Liar |",
         "[1, 2, 4] v ??? I open 1x4 -> 2x4 -> call",
+        "1 2 4 three dice, me: 1x4 2x4",
+        "124 | opponent: 3 | me | 1x4 2x4",
         "124v3 me first: 1 4, 2 4, dudo",
         "124 / 3 / me / 1x4 - 2x4 - dudo.",
         "Round 1: I had 1 2 4, he had three dice. I opened with a four, he said two 4s, I called.",
@@ -339,6 +341,8 @@ def test_where_a_new_match_begins(first):
     [  # ^ stands before the word at fault
         ("1 2 4 3 me ^1x4", "your hand and their dice"),
         ("^1 2, 4 me 1x4", "cannot tell the two hands apart"),
+        ("^6,6 5, me, 1x4", "cannot tell the two hands apart"),
+        ("25 ^her 66 me 1x4", "whose dice are these"),
         ("^1,124,3,me,1x4", "cannot tell the two hands apart"),
         ("1 | 124 | ^3 | me | 1x4", "put vs before each other player's dice"),
         ("12446 vs ^5,5, I opened: 4x4", "write 55 for a hand that you saw, or '5 dice vs 5 dice'"),
