@@ -42,12 +42,11 @@ def advice(fields: Fields, resolver: Resolver) -> View:
 def grades(fields: Fields) -> Job:
     """Of the latest round."""
     session = replayed(fields)
-    return grading([session.state], session.opponent)
+    return grading(session, len(session.rounds))
 
 
 def review(fields: Fields) -> Job:
-    session = replayed(fields)
-    return grading(session.rounds, session.opponent)
+    return grading(replayed(fields), 1)
 
 
 def _view(session: Session, steps: list[str]) -> View:

@@ -1,17 +1,27 @@
 """Grading rounds, for any page, and reading a record for the Review page."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from dudo._advice.grade import Grade
 from dudo._agents.names import proper_name
 from dudo._display import percent
-from dudo._play.match_review import cost_of, decisions_in, review_rounds
+from dudo._play.match_review import (
+    ReviewedRound,
+    cost_of,
+    decisions_in,
+    review_round,
+    review_rounds,
+)
 from dudo._play.review_words import matches_read, summary
+from dudo._play.session import Session
 from dudo._web.fields import Fields
 from dudo._web.jobs import Job, Report
 from dudo._web.solving import require_solved
 from dudo._web.views import View, grade_view
 from dudo.games._internal import ME, Record, State, format_hand, parse_record
+
+_reviewed = lru_cache(maxsize=256)(review_round)  # a match is graded round by round as it goes
 
 
 def read(fields: Fields) -> View:
@@ -33,29 +43,47 @@ def read(fields: Fields) -> View:
 
 def review(fields: Fields) -> Job:
     opponent = fields.parsed("opponent", proper_name) if "opponent" in fields else None
-    return grading(_record(fields).rounds, opponent)
+    rounds = _solved(_record(fields).rounds)
+
+    def job(report: Report) -> View:
+        def tell(done: int, positions: int) -> None:
+            report(f"Grading position {done + 1} of {positions}.", done / positions)
+
+        return _view(review_rounds(rounds, opponent=opponent, progress=tell), opponent)
+
+    return job
 
 
 def _record(fields: Fields) -> Record:
     return parse_record(fields.body, skip_bad_lines=True, usual=(fields.rules, fields.sides))
 
 
-def grading(rounds: Sequence[State], opponent: str | None) -> Job:
-    require_solved((state.round for state in rounds if decisions_in(state)), for_match=True)
+def grading(session: Session, first: int) -> Job:
+    """Its rounds from that number on. Unlike a long record's, each grade has its hint's figures."""
+    rounds, opponent = _solved(session.rounds[first - 1 :]), session.opponent
 
     def job(report: Report) -> View:
-        def tell(done: int, positions: int) -> None:
-            report(f"Grading position {min(done + 1, positions)} of {positions}.", done / positions)
-
-        reviewed = review_rounds(rounds, opponent=opponent, progress=tell)
-        grades = [
-            _placed(grade, each.state) | {"round": each.number}
-            for each in reviewed
-            for grade in each.grades
-        ]
-        return {"grades": grades, "summary": summary(reviewed), "against": opponent}
+        reviewed = []
+        for done, state in enumerate(rounds):
+            report(f"Grading round {first + done}.", done / len(rounds))
+            reviewed.append(_reviewed(first + done, state, opponent=opponent))
+        return _view(reviewed, opponent)
 
     return job
+
+
+def _solved(rounds: Sequence[State]) -> Sequence[State]:
+    require_solved((state.round for state in rounds if decisions_in(state)), for_match=True)
+    return rounds
+
+
+def _view(reviewed: Sequence[ReviewedRound], opponent: str | None) -> View:
+    grades = [
+        _placed(grade, each.state) | {"round": each.number}
+        for each in reviewed
+        for grade in each.grades
+    ]
+    return {"grades": grades, "summary": summary(reviewed), "against": opponent}
 
 
 def _placed(grade: Grade, state: State) -> View:

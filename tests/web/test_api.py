@@ -193,6 +193,14 @@ def test_the_trainer_deals_real_decisions_and_grades_by_the_table_that_it_shows(
                 assert words in grade["reason"]
 
 
+def test_the_review_of_a_long_match_has_the_figures_of_its_hints(client, monkeypatch):
+    monkeypatch.setattr("dudo._play.match_review.FEW_POSITIONS", 0)
+    setup, steps = {"dice": "2v1v1"}, ["hand 25", "1x2", "1x3", "1x4"]
+    row = post(client, "match/advice", steps, **setup)["actions"][0]
+    grade = post(client, "match/review", [*steps, row["action"]], **setup)["grades"][-1]
+    assert grade["figure"] == f"{row['action']} wins the match {row['wins']} of the time."
+
+
 def test_nothing_is_solved_until_it_is_asked_for(client, home):
     setup = {"dice": "1v2", "rules": "no-wilds", "seed": 4}
     assert post(client, "match", ["1x2"], **setup)["reply_due"]
