@@ -36,6 +36,8 @@ _LINK = r"(?:and|then)\b|(?:bids|moves|bidding)\s*[:=]"
 _ASIDE = "|".join(["won", "lost", "unfinished", "palifico", *CALLS.values()])
 _MATCHUP = r"(?:\s*\([0-9](?:v[0-9])+\))?"
 
+# A word is matched only against the terminals that may come next, highest priority first. So 3-4 is
+# a hand after `vs` and a bid after the dice, and any word that is nothing else is taken for a WHO.
 GRAMMAR = rf"""
 line: SEP? (MATCH SEP?)? (NUMBERING SEP?)? (round | setting+ | players)? comment?
 round: _aside* (both | mine _aside* theirs) (further | _aside)* play?
@@ -163,6 +165,7 @@ def _clauses(tree: Any) -> Iterator[Clause]:
         if hasattr(child, "children"):
             yield from _clauses(child)
         else:
+            # Punctuation after a name is kept apart from that at the end of the clause.
             after_name = child.type == "SEP" and list(words)[-1:] in (["WHO"], ["VERB"])
             words["WHO_SEP" if after_name else child.type] = Word(child.value, child.start_pos)
     if words.keys() - {"SEP", "MATCH", "NUMBERING"}:

@@ -9,7 +9,8 @@ from dudo.games._dice import DudoError, checked_sides
 from dudo.games._notation import parse_rules
 from dudo.games._records.grammar import Clause, MisreadError
 from dudo.games._records.players import declared_names
-from dudo.games._records.round import Context, read_round
+from dudo.games._records.round import read_round
+from dudo.games._records.seating import Context
 from dudo.games._records.title import BadSettingError, check_comment, doubts_of_title
 from dudo.games._rule_sets import Rules
 from dudo.games._state import State
@@ -40,8 +41,7 @@ class Matches:
         return self._add(clauses) if rules & {"holding", "both"} else []
 
     def end_match(self) -> None:
-        context = self._context
-        self._context = Context(context.rules, context.sides, context.declared)
+        self._context = self._context.between_matches()
 
     def leave_gap(self, error: MisreadError) -> None:
         """For a line that could not be read."""

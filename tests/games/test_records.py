@@ -141,6 +141,13 @@ def test_a_match_at_a_table_follows_the_games_own_rules():
     assert (record.names, record.doubts) == ((("", "Ann", "Bob", "Cy"),), ())
 
 
+def test_a_player_who_is_forgotten_in_mid_match_is_doubted():
+    record = parse_record(f"{TABLE}\n{SIXES}")
+    assert [*map(str, record.doubts)] == [
+        "line 2, column 1: it is read as a new match, since it has 2 players"
+    ]
+
+
 def test_the_other_player_may_have_a_name_throughout():
     record = parse_record("66 vs 2 dice, Sam opened: 2x6 3x6\n6 | 2 | Sam | 1x6\nMatch 2\n" + SIXES)
     assert [state.table.opener for state in record.rounds] == [1, 1, 0]
