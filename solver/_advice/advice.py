@@ -9,6 +9,7 @@ from dudo._advice.outlook import Outlook
 from dudo._advice.reasons import Reasons
 from dudo._bounds import ROUGH_GAP, name_by_gap
 from dudo._display import html_table, percent, points
+from dudo._policy.exploited import title_of
 from dudo.games._internal import Call, parse_move
 
 WORSE = 0.02  # an action this far below a hand's best is not advised
@@ -96,8 +97,14 @@ class Advice:
                 sentences.append(f"The chances are estimated{self._precision()}.")
         else:
             sentences.append(f"Estimated{self._precision()}: nothing here is proved.")
-        if self.against:
-            sentences.append(f"The chances are against {self.against}, if you follow the advice.")
+        if self.against and self.exploiting:
+            name = title_of(self.against)
+            then = "follow the advice" if self.source == "certified" else "play on their habits"
+            sentences.append(f"The chances are against {name}, if you then {then}.")
+            sentences.append("The advice holds back, in case they play better than that.")
+        elif self.against:
+            name = title_of(self.against)
+            sentences.append(f"It reads the bids as those of {name}, and expects good play next.")
         elif self.exploiting:
             sentences.append("The chances are not against that player, but against perfect play.")
         if self._is_rough() and self.source != "certified":

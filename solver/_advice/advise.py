@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 
 from dudo._advice.advice import WORSE, Advice
-from dudo._advice.against import PositionAgainst, wins_against
+from dudo._advice.against import facing_agent, name_of, wins_against
 from dudo._advice.grade import Source
 from dudo._advice.option import Option
 from dudo._advice.outlook import Outlook
@@ -14,7 +14,7 @@ from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver, resolve
 from dudo._advice.resolved import Resolved
 from dudo._advice.values import stored_wins
-from dudo._agents.adapters import exploited_by
+from dudo._agents.adapters import AnyAgent, exploited_by
 from dudo._policy.policy import Policy, profile_of
 from dudo._tables import Doubles
 from dudo.games._internal import (
@@ -35,15 +35,25 @@ FOOLISH = 0.01  # a share of challenges that the challenger's own dice refute
 LONG_SHOT = 1 / 3  # a bid that is true no more often than this
 
 
-def advise(policy: Policy, hand: Dice, bids: Bids = (), *, effort: float = 1) -> Advice:
-    """Advise the player to move after `bids`, who holds `hand`.
+def advise(
+    policy: Policy,
+    hand: Dice,
+    bids: Bids = (),
+    *,
+    effort: float = 1,
+    opponent: AnyAgent | None = None,
+) -> Advice:
+    """Advise the player to move after `bids`, who holds `hand`, in the policy's round.
 
-    If the position has to be re-solved, that gets `effort` times the usual work.
+    With an `opponent`, which is any agent or a built-in player's name, the advice reads the bids
+    as theirs and leans on their habits. A re-solve gets `effort` times the usual work.
+
+    Returns an `Advice`: every legal action with its probability and its chance, and the reason.
     """
     round, resolver = profile_of(policy).round, resolver_for(effort)
     position = Position(policy, tuple(parse_bids(round, bids)))
     dice = parse_seat_hand(round, position.seat, hand)
-    return advise_at(position, hand_numbers(len(dice), round.sides)[dice], resolver)
+    return advise_at(position, hand_numbers(len(dice), round.sides)[dice], resolver, opponent)
 
 
 def resolver_for(effort: float) -> Resolver:
@@ -58,7 +68,12 @@ def checked_effort(effort: float) -> float:
     return float(effort)
 
 
-def advise_at(position: Position, hand: int, resolver: Resolver = resolve) -> Advice:
+def advise_at(
+    position: Position, hand: int, resolver: Resolver = resolve, opponent: AnyAgent | None = None
+) -> Advice:
+    if opponent is not None:
+        facing = facing_agent(position, opponent)
+        return _advice(facing, hand, "resolved", resolver(facing), name_of(facing.agent))
     if mark := position.profile.exploited:
         return _exploiting(position, hand, mark.player, resolver)
     return _advice(position, hand, *_solution(position, hand, resolver))
@@ -84,7 +99,7 @@ def _advice(
         solution.uncertainty,
         against,
         gap=None if profile.exploited else position.policy.gap,
-        exploiting=bool(profile.exploited),
+        exploiting=bool(against or profile.exploited),
         prize="match" if profile.for_match else "round",
     )
 
@@ -137,16 +152,14 @@ def _exploiting(position: Position, hand: int, player: str, resolver: Resolver) 
             return _advice(position, hand, "certified", resolved._replace(choices=stored))
         return _advice(position, hand, *_by_resolve(position, hand, resolver))
 
-    facing = PositionAgainst(position.policy, position.bids, agent=agent, own_seat=position.seat)
-    if not facing.covered[hand]:
-        return _advice(facing, hand, *_by_resolve(facing, hand, resolver))
-    wins = wins_against(facing, hand)
-    if _column(stored, hand).get(DUDO) == 1 and wins[DUDO] < max(wins.values()) - WORSE:
-        source, resolved = _by_resolve(facing, hand, resolver)
-        if source == "resolved":
-            return _advice(facing, hand, source, resolved)
-    rows = {action: np.full(len(facing.covered), win) for action, win in wins.items()}
-    return _advice(facing, hand, "certified", Resolved(stored, rows, facing.belief(), 0.0), player)
+    facing = facing_agent(position, agent)
+    if facing.covered[hand]:
+        wins = wins_against(facing, hand)
+        if _column(stored, hand).get(DUDO) != 1 or wins[DUDO] >= max(wins.values()) - WORSE:
+            rows = {action: np.full(len(facing.covered), win) for action, win in wins.items()}
+            solution = Resolved(stored, rows, facing.belief(), 0.0)
+            return _advice(facing, hand, "certified", solution, player)
+    return _advice(facing, hand, "resolved", resolver(facing), player)
 
 
 def _flattered(position: Position, hand: int) -> bool:

@@ -1,13 +1,16 @@
-"""Positions and chances against the one player that an exploiting policy is made to beat."""
+"""Positions and chances against one known player."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from dudo._advice.position import Position
+from dudo._agents.adapters import AnyAgent, agent_for
 from dudo._agents.agent import Agent, StoredAgent, every_hand
+from dudo._agents.names import BuiltIn, built_in
 from dudo._evaluation.head_to_head import action_chances
+from dudo._policy.exploited import AN_AGENT
 from dudo._tables import Doubles
 
 
@@ -24,6 +27,20 @@ class PositionAgainst(Position):
             return super().choices
         table = self.agent.probabilities(self.bids, every_hand(self.round, self.seat))
         return {action: table[action] for action in np.flatnonzero(table.any(axis=1)).tolist()}
+
+
+def facing_agent(position: Position, opponent: AnyAgent) -> PositionAgainst:
+    """The position with that agent in the other seat."""
+    round = position.round
+    agent = _named(opponent, round) if isinstance(opponent, str) else agent_for(opponent, round)
+    return PositionAgainst(position.policy, position.bids, agent=agent, own_seat=position.seat)
+
+
+_named = lru_cache(maxsize=32)(built_in)  # one agent for a name, so that re-solves are remembered
+
+
+def name_of(agent: Agent) -> str:
+    return agent.name if isinstance(agent, BuiltIn) else AN_AGENT
 
 
 def wins_against(position: PositionAgainst, hand: int) -> dict[int, float]:

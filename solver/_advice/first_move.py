@@ -44,11 +44,16 @@ class FirstMove:
                 before = search.iterations
                 self.estimate = search.step(growing, most_bytes=most_bytes, threads=threads)
                 locked = self.estimate.locked
-                latest = np.reshape([locked.chosen, locked.later], self._means.shape)
+                first = locked.share < 1
+                latest = np.reshape([locked.chosen[first], locked.later[first]], self._means.shape)
                 kept = (before / search.iterations) ** (RECENCY + 1)
                 self._means = kept * self._means + (1 - kept) * latest
+                self._after_step()
                 if search.work >= work or search.iterations >= iterations:
                     return
+
+    def _after_step(self) -> None:
+        """For a subclass to look at `estimate`, and add to the search."""
 
     @property
     def mix(self) -> Doubles:

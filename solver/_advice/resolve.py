@@ -5,8 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from dudo._advice.against import PositionAgainst
 from dudo._advice.first_move import FirstMove
 from dudo._advice.position import Position
+from dudo._advice.resolve_against import resolve_against
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
 from dudo._advice.table_position import TablePosition
 from dudo._advice.table_resolve import resolve_table
@@ -61,7 +63,8 @@ def _remembered(position: AnyPosition, effort: float) -> list[Resolved]:
 def _solve(position: AnyPosition, effort: float) -> Resolved:
     if isinstance(position, TablePosition):
         return resolve_table(position, effort)
-    own, belief = ranges(position)
+    own, other = ranges(position)
+    belief = position.belief() if isinstance(position, PositionAgainst) else other
     raises = [action for action in position.legal_actions if action != DUDO]
     choices = {DUDO: np.ones(len(own))}
     wins = {action: position.ending(action, belief) for action in position.legal_actions}
@@ -72,12 +75,14 @@ def _solve(position: AnyPosition, effort: float) -> Resolved:
     floor = first_floor(round, FLOOR_GAP) if len(round.ladder) > NO_FLOOR_UP_TO else 1
     # Under `face-first`, a bid on a lower face must not seem safe from a raise on that face.
     abstraction = Abstraction(later_floors=(floor, floor), same_face=round.rules.face_first)
-    game = Subgame(position.tables, position.seat, position.last_bid, (own, belief), abstraction)
+    game = Subgame(position.tables, position.seat, position.last_bid, (own, other), abstraction)
+    work, iterations, most_bytes = effort * WORK, effort * ITERATIONS, MOST_BYTES * effort**0.5
+    if isinstance(position, PositionAgainst):
+        return resolve_against(position, game, work, iterations, most_bytes)
     first_move, if_ended = FirstMove(game, raises), np.array(list(wins.values()))
 
     def chances_after(share: float) -> Doubles:
-        work, iterations = share * effort * WORK, share * effort * ITERATIONS
-        first_move.search_until(work, iterations, MOST_BYTES * effort**0.5)
+        first_move.search_until(share * work, share * iterations, most_bytes)
         later = np.pad(first_move.later, [(len(wins) - len(raises), 0), (0, 0)])
         chances: Doubles = np.clip(if_ended + later / 2, 0, 1)
         return chances

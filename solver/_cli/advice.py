@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 from textwrap import fill
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -19,11 +19,11 @@ from dudo._cli.options import (
     variant,
 )
 from dudo._cli.output import print_json, print_table
+from dudo._cli.players import choose_opponent, opponent_option
 
 if TYPE_CHECKING:
     from dudo._advice.advice import Advice
     from dudo._policy.policy import Policy
-    from dudo.games._internal import Bidding, Hand
 
 WIDTH = 80  # of a paragraph
 
@@ -47,6 +47,7 @@ WIDTH = 80  # of a paragraph
     help="At a table: N players move before you, so you may only call calza or pass.",
 )
 @click.option("--all", "every", is_flag=True, help="List every legal action.")
+@opponent_option
 @effort_option
 @policy_option
 @game_options
@@ -58,6 +59,7 @@ def query(
     bids: str,
     before: int,
     every: bool,
+    opponent: str | None,
     effort: float,
     policy: Path | None,
     rules: str | None,
@@ -69,41 +71,56 @@ def query(
     For each action, it shows how often to play it and how often it wins. Give every bid of the
     round: their number says who opened. At a table of three to six the advice is an estimate.
     """
-    from dudo.games._internal import format_hand, parse_rules, parse_table_position
-
     at_table = palifico or before > 0 or len(others or ()) > 1
     if at_table and policy:
-        raise click.UsageError("a table takes no --policy, since a policy is for two players")
+        raise click.UsageError("a table takes no --policy: its advice comes from a re-solve")
     if at_table and not others:
         raise click.UsageError("say how many dice the others have, as in --against 5,5,4")
-    if at_table and others:
-        name, faces = variant(rules, sides)
-        bidding, dice = parse_table_position(
-            hand, others, bids, parse_rules(name), faces, palifico, before
-        )
-        advice, round = _at_table(bidding, dice, effort), bidding.round
-        title = f"{round.title}, {sum(round.dice)} dice"
-        facts: dict[str, Any] = {"against": others, "palifico": palifico}
-    else:
-        from dudo._policy.policy import profile_of
-        from dudo.games._internal import parse_bidding, parse_seat_hand
+    name = None if opponent is None else choose_opponent(opponent, rules, sides).name
 
-        solved = _policy_for(
-            policy, hand, others[0] if others else None, bids, effort, rules, sides
+    from dudo._cli.progress import announce_compiling
+    from dudo.games._internal import (
+        format_hand,
+        parse_bidding,
+        parse_rules,
+        parse_seat_hand,
+        parse_table_position,
+    )
+
+    if at_table and others:
+        rule_set, faces = variant(rules, sides)
+        bidding, dice = parse_table_position(
+            hand, others, bids, parse_rules(rule_set), faces, palifico, before
         )
+
+        from dudo._advice.advise import resolver_for
+        from dudo._advice.table import advise_at_table
+
+        round, resolver = bidding.round, resolver_for(effort)
+        announce_compiling(round.seats)
+        advice = advise_at_table(bidding, dice, resolver, name)
+        title = f"{round.title}, {sum(round.dice)} dice"
+        report = asdict(advice) | {"against": others, "opponent": name, "palifico": palifico}
+    else:
+        against = others[0] if others else None
+        solved = _policy_for(policy, hand, against, bids, effort, rules, sides)
+
+        from dudo._advice.advise import advise
+        from dudo._policy.policy import profile_of
+
         profile = profile_of(solved)
-        bidding = parse_bidding(profile.round, bids)
+        title, bidding = profile.title, parse_bidding(profile.round, bids)
         dice = parse_seat_hand(profile.round, bidding.mover, hand)
-        advice, title = _for_two(solved, dice, bids, effort), profile.title
-        facts = {"matchup": solved.matchup, "stakes": profile.stakes_name, "gap": solved.gap}
+        announce_compiling()
+        advice = advise(solved, dice, bids, effort=effort, opponent=name)
+        report = asdict(advice)
+        report |= {"matchup": solved.matchup, "stakes": profile.stakes_name, "gap": solved.gap}
+        for action in report["actions"]:
+            del action["lose"]
 
     names = [*map(str, bidding.bids)]
     if as_json:
-        report = asdict(advice)
-        if not at_table:
-            for action in report["actions"]:
-                del action["lose"]
-        print_json({"seat": bidding.mover, "hand": dice, "bids": names} | report | facts)
+        print_json({"seat": bidding.mover, "hand": dice, "bids": names} | report)
         return
     turn = f"after {' '.join(names)}" if names else "to open"
     click.echo(f"{title}, holding {format_hand(dice)}, {turn}")
@@ -133,29 +150,6 @@ def _policy_for(
         checked_effort(effort)
         solve_if_needed(round)
     return policy_for_hand(file, hand, against, seat, rules, sides)
-
-
-def _for_two(policy: "Policy", hand: "Hand", bids: str, effort: float) -> "Advice":
-    from dudo._advice.advise import advise
-    from dudo._cli.progress import announce_compiling
-
-    announce_compiling()
-    return advise(policy, hand, bids, effort=effort)
-
-
-def _at_table(bidding: "Bidding", hand: "Hand", effort: float) -> "Advice":
-    from dudo._advice.advise import resolver_for
-    from dudo._advice.table import advise_at_table
-
-    resolver = resolver_for(effort)
-    announce_compiling_table()
-    return advise_at_table(bidding, hand, resolver)
-
-
-def announce_compiling_table() -> None:
-    from dudo._cli.progress import announce_compiling
-
-    announce_compiling(3)
 
 
 def print_advice(advice: "Advice", every: bool = False) -> None:

@@ -22,6 +22,12 @@ record of matches, whose other player is then modelled. ROUND is 5v5 by default,
 mine_option = click.option(
     "--mine", is_flag=True, help="From a record, model your own play and not the other player's."
 )
+opponent_option = click.option(
+    "--opponent",
+    metavar="PLAYER",
+    help="Lean on the habits of a built-in player, such as casual, or of the other player in a "
+    "record of matches. dudo grade --help lists the players.",
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,19 @@ def choose_player(
         return ChosenPlayer(path.name, agents_for([policy], matchup or None, rules, sides)[0])
     agent = built_in(player, round_from(matchup or "5v5", rules, sides))
     return ChosenPlayer(agent.name, agent)
+
+
+def choose_opponent(player: str, rules: str | None, sides: int | None) -> ChosenPlayer:
+    """A player whose name serves for every round of a match."""
+    from dudo._agents.agent import StoredAgent
+
+    chosen = choose_player(player, "", rules, sides)
+    if isinstance(chosen.agent, StoredAgent):
+        raise click.UsageError(
+            f"{player} is a policy for one round, and cannot play a match: name a built-in "
+            "player or a record"
+        )
+    return chosen
 
 
 def _is_policy(path: Path) -> bool:

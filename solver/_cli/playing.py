@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from dudo._cli.options import PATH, game_options, variant
-from dudo._cli.players import choose_player, print_fit
+from dudo._cli.players import choose_opponent, print_fit
 
 
 @click.command()
@@ -50,11 +50,10 @@ def play(
     from dudo._play.record_file import RecordFile
     from dudo._play.session import Computer, Session
     from dudo._policy import store
-    from dudo._policy.exploited import title_of
     from dudo.games._internal import Round, Table, parse_rules
 
     dice = _starting_dice(" ".join(start), players)
-    name = None if opponent is None else _name_of(opponent, rules, sides)
+    chosen = None if opponent is None else choose_opponent(opponent, rules, sides)
     rule_set, faces = variant(rules, sides)
     first = Round(parse_rules(rule_set), dice, faces)
     if first.seats == 2:
@@ -63,9 +62,10 @@ def play(
     # The person is player 0, and moves second if the solver opens.
     table = Table.starting(first, first.seats - 1 if solver_opens else 0)
     file = RecordFile(save) if save else None
-    if name:
-        click.echo(f"You are playing {title_of(name)}. Hints and grades assume a perfect opponent.")
-    play_match(Session(table, Computer(seed, name)), file)
+    if chosen:
+        print_fit(chosen)
+        click.echo(f"You are playing {chosen.title}. Hints and grades are for that player.")
+    play_match(Session(table, Computer(seed, chosen.name if chosen else None)), file)
 
 
 def _starting_dice(start: str, players: int | None) -> tuple[int, ...]:
@@ -82,19 +82,6 @@ def _starting_dice(start: str, players: int | None) -> tuple[int, ...]:
         example = "v".join([str(MAX_DICE)] * seats)
         raise click.UsageError(f"give the dice of all {players} players, as in {example}, or none")
     return dice
-
-
-def _name_of(opponent: str, rules: str | None, sides: int | None) -> str:
-    from dudo._agents.agent import StoredAgent
-
-    chosen = choose_player(opponent, "", rules, sides)
-    if isinstance(chosen.agent, StoredAgent):
-        raise click.UsageError(
-            f"{opponent} is a policy for one round, and cannot play a match: name a built-in "
-            "player or a record"
-        )
-    print_fit(chosen)
-    return chosen.name
 
 
 @click.command()

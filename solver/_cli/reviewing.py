@@ -19,6 +19,7 @@ from dudo._cli.options import (
     variant,
 )
 from dudo._cli.output import note, print_json
+from dudo._cli.players import choose_opponent, opponent_option
 from dudo._cli.quick import solve_if_needed
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ SEATS = {"opener": 0, "responder": 1} | {str(seat): seat for seat in range(6)}
     type=click.Choice([*SEATS], case_sensitive=False),
     help="How many players bid before your first turn: 0 for the opener.",
 )
+@opponent_option
 @effort_option
 @policy_option
 @game_options
@@ -59,6 +61,7 @@ def review(
     palifico: bool,
     bids: str | None,
     seat: str | None,
+    opponent: str | None,
     effort: float,
     policy: Path | None,
     rules: str | None,
@@ -78,12 +81,13 @@ def review(
     is compared with that of the advised move, judging only by what you knew at the time.
     """
     needed = {"--hand": hand, "--bids": bids, "--seat": seat}
+    against = None if opponent is None else choose_opponent(opponent, rules, sides).name
     if file:
         optional = {"--against": others, "--policy": policy, "--palifico": palifico or None}
         for name, value in (needed | optional).items():
             if value is not None:
                 raise click.UsageError(f"{name} is for one round: leave out either it or {file}")
-        _review_record(file, skip_bad_lines, effort, rules, sides, as_json)
+        _review_record(file, skip_bad_lines, against, effort, rules, sides, as_json)
         return
     if hand is None or bids is None or seat is None:
         missing = ", ".join(name for name, value in needed.items() if value is None)
@@ -101,7 +105,7 @@ def review(
             raise click.UsageError("a table takes no --policy: its moves are graded by a re-solve")
         name, faces = variant(rules, sides)
         state = parse_table_round(hand, others, number, bids, parse_rules(name), faces, palifico)
-        (reviewed,) = _reviewed([state], effort)
+        (reviewed,) = _reviewed([state], against, effort)
         grades, title = (
             reviewed.grades,
             f"{state.round.title}: the chances are of winning the match.",
@@ -116,7 +120,8 @@ def review(
 
         solved = policy_for_hand(policy, hand, others[0] if others else None, number, rules, sides)
         announce_compiling()
-        profile, grades = profile_of(solved), grade(solved, number, hand, bids, effort=effort)
+        profile = profile_of(solved)
+        grades = grade(solved, number, hand, bids, effort=effort, opponent=against)
         title = (
             f"{profile.title}: the chances are of winning the whole match."
             if profile.for_match
@@ -124,15 +129,29 @@ def review(
         )
         game = {"matchup": solved.matchup, "stakes": profile.stakes_name}
     if as_json:
-        print_json(game | {"seat": number, "moves": [*map(asdict, grades)]})
+        print_json(game | {"seat": number, "against": against, "moves": [*map(asdict, grades)]})
         return
     if title:
         click.echo(title)
+    _print_opponent(against)
     print_grades(grades)
 
 
+def _print_opponent(name: str | None) -> None:
+    from dudo._policy.exploited import title_of
+
+    if name:
+        click.echo(f"The grades are for play against {title_of(name)}.")
+
+
 def _review_record(
-    file: Path, skipping: bool, effort: float, rules: str | None, sides: int | None, as_json: bool
+    file: Path,
+    skipping: bool,
+    against: str | None,
+    effort: float,
+    rules: str | None,
+    sides: int | None,
+    as_json: bool,
 ) -> None:
     from dudo.games._internal import DudoError, read_record
 
@@ -143,15 +162,18 @@ def _review_record(
         note(f"{file}, {remark}")
     if not record.matches:
         raise DudoError(f"{file} has no round that can be read")
-    rounds = _reviewed(record.rounds, effort)
+    rounds = _reviewed(record.rounds, against, effort)
     if as_json:
-        print_json(_report(record, rounds))
+        print_json({"against": against} | _report(record, rounds))
     else:
         print_reading(record)
+        _print_opponent(against)
         print_summary(rounds)
 
 
-def _reviewed(states: Sequence["State"], effort: float) -> list["ReviewedRound"]:
+def _reviewed(
+    states: Sequence["State"], against: str | None, effort: float
+) -> list["ReviewedRound"]:
     from dudo._advice.advise import checked_effort
     from dudo._cli.progress import announce_compiling, status_line
     from dudo._play.match_review import decisions_in, review_rounds
@@ -163,7 +185,10 @@ def _reviewed(states: Sequence["State"], effort: float) -> list["ReviewedRound"]
     announce_compiling()
     with status_line() as show:
         return review_rounds(
-            states, effort, None, lambda done, total: show(f"Graded {done} of {total} positions.")
+            states,
+            effort,
+            against,
+            lambda done, total: show(f"Graded {done} of {total} positions."),
         )
 
 

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from dudo._cli.advice import announce_compiling_table, print_advice
+from dudo._cli.advice import print_advice
 from dudo._cli.grades import print_grades, print_summary
 from dudo._cli.output import note
 from dudo._cli.progress import announce_compiling
@@ -18,8 +18,7 @@ from dudo.games._internal import Call, DudoError, count_dice, format_hand, forma
 
 def play_match(session: Session, file: RecordFile | None) -> None:
     """Play until the match is over or the person leaves, grading and saving each round."""
-    for_two = len(session.table.dice) == 2
-    announce_compiling() if for_two else announce_compiling_table()
+    announce_compiling(len(session.table.dice))
     calls = "dudo, calza" if session.state.round.calza else "dudo"
     click.echo(f"Type a bid such as 3x4, or {calls}, hint or quit.")
     reviewed: list[ReviewedRound] = []

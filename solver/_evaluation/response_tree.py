@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._agents.agent import Agent
-from dudo._agents.turns import Biddings, Integers, histories, legal_raises
+from dudo._agents.turns import Biddings, History, Integers, histories, legal_raises
 from dudo._evaluation.budget import Budget
 from dudo._evaluation.counters import ListedResponse
 from dudo._evaluation.showdowns import Reals, Showdowns
@@ -29,10 +29,16 @@ class ResponseTree:
         budget: Budget,
         memory: float | None = None,
         showdowns: Showdowns | None = None,
+        start: History = (),
     ) -> None:
-        """`showdowns` is for an agent that knows more than its dice, and so has more hands."""
+        """`showdowns` is for an agent that knows more than its dice, and so has more hands.
+
+        With the bids `start`, the best responder is to move, and the priors are the ranges there.
+        """
         self.round, self.seat, self._agent, self._budget = agent.round, seat, agent, budget
         self.showdowns = showdowns or Showdowns.of(agent.round, seat)
+        own_pays = self.showdowns.own_pays
+        self._own_pays = self.showdowns.pays if own_pays is None else own_pays
         size, own, counts = self.showdowns.holds.shape
         other = len(self.showdowns.other_prior)
         self.capacity = int((memory or MEMORY) / (8 * max(own, other) + 4 * other + size + 300))
@@ -60,8 +66,10 @@ class ResponseTree:
 
         # Question 0 is the root. If the best responder opens, its only answer is "no bid yet".
         root, prior = np.zeros(1, np.int64), self.showdowns.own_prior[None]
-        if seat:
-            self._add_decisions(root, np.array([NO_BID]), prior, np.zeros(1))
+        if seat or start:
+            *earlier, last = start or [NO_BID]
+            self._bids[0, : len(earlier)] = earlier
+            self._add_decisions(root, np.array([last]), prior, np.zeros(1))
         elif not len(self._put(root, prior, np.zeros(1))):
             self.settled[0], self._unknown[0] = -1, 1
 
@@ -122,7 +130,9 @@ class ResponseTree:
         challenging, questions = np.zeros_like(ranges[:answered]), questions[:answered]
         challenging[asked[ends]] = onward[ends]
         bids = self.bid[questions]
-        self.settled[questions] = self._to_bidder(bids, self._by_count(bids, challenging))
+        self.settled[questions] = self._to_bidder(
+            bids, self._by_count(bids, challenging), self.showdowns.pays
+        )
         asked = asked[raises]
         self._add_decisions(questions[asked], action[raises], onward[raises], least[asked])
         return challenging
@@ -133,7 +143,9 @@ class ResponseTree:
         share, held = onward.sum(axis=1), self._by_count(bids, onward)
         if (rare := share < least).any():
             owners, starts = np.unique(questions[rare], return_index=True)
-            self.settled[owners] -= np.add.reduceat(self._to_bidder(bids[rare], held[rare]), starts)
+            self.settled[owners] -= np.add.reduceat(
+                self._to_bidder(bids[rare], held[rare], self._own_pays), starts
+            )
             self._unknown[owners] = np.add.reduceat(share[rare], starts)
             questions, bids, onward, share, held = (
                 each[~rare] for each in (questions, bids, onward, share, held)
@@ -148,9 +160,8 @@ class ResponseTree:
         found: Doubles = (reach[:, None] @ self.showdowns.holds[bids])[:, 0]
         return found
 
-    def _to_bidder(self, bids: Integers, held: Doubles) -> Doubles:
+    def _to_bidder(self, bids: Integers, held: Doubles, pays: Reals) -> Doubles:
         """[row, hand]: what each bid pays its bidder if challenged, given `_by_count`."""
-        pays = self.showdowns.pays
         if len(bids) < 4 * len(pays):  # too few to be worth grouping
             return np.asarray((held[:, None] @ pays[bids])[:, 0])
         found = np.empty((len(bids), pays.shape[2]))
@@ -175,7 +186,7 @@ class ResponseTree:
     def challenges(self, decisions: Integers | slice) -> Doubles:
         """[decision, hand]: the value of challenging. Before any bid it is worse than a loss."""
         last = self.last[decisions]
-        values = self._to_bidder(last, -self._held[decisions])
+        values = self._to_bidder(last, -self._held[decisions], self._own_pays)
         values[last == NO_BID] = -2
         return values
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._tables import tables_of
+from dudo._tables import Tables, tables_of
 from dudo.games._internal import Round
 
 Reals = NDArray[np.floating[Any]]
@@ -20,14 +20,24 @@ class Showdowns(NamedTuple):
     """[bid, own count, other hand]: the payoff to whoever made the bid, 1 or -1."""
     own_prior: Reals
     other_prior: Reals
+    own_pays: Reals | None = None
+    """`pays` for the seat's own bids, where the stakes make them differ from the other's."""
 
     @classmethod
     def of(cls, round: Round, seat: int, dtype: type[np.floating[Any]] = np.float64) -> Self:
-        tables, counts = tables_of(round), np.arange(round.dice[seat] + 1)
+        return cls.at_stakes(round, seat, tables_of(round), dtype)._replace(own_pays=None)
+
+    @classmethod
+    def at_stakes(
+        cls, round: Round, seat: int, tables: Tables, dtype: type[np.floating[Any]] = np.float64
+    ) -> Self:
+        counts = np.arange(round.dice[seat] + 1)
         seats = [(each, len(round.hands(each))) for each in (seat, 1 - seat)]
         own, other = (tables.counts[each][tables.face, :hands] for each, hands in seats)
         bids = np.arange(len(own))[:, None, None]
         holds = own[:, :, None] == counts
-        pays = tables.payoff[0, bids, counts[:, None] + other[:, None]]
+        pays = tables.payoff[:, bids, counts[:, None] + other[:, None]]
         priors = (tables.prior[each, :hands] for each, hands in seats)
-        return cls._make(each.astype(dtype) for each in (holds, pays, *priors))
+        return cls._make(
+            each.astype(dtype) for each in (holds, pays[1 - seat], *priors, pays[seat])
+        )

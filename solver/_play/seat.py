@@ -57,7 +57,7 @@ def advice_for(
     if round.seats > 2:
         return advise_at_table(bidding, hand, resolver, name)
     position = Position(_policy_for_two(round), bidding.actions)
-    return advise_at(position, hand_numbers(len(hand), round.sides)[hand], resolver)
+    return advise_at(position, hand_numbers(len(hand), round.sides)[hand], resolver, name)
 
 
 def table_policy(game: DudoGame, agent: object) -> Callable[[Any], list[tuple[int, float]]]:

@@ -8,44 +8,42 @@ from dataclasses import replace
 import numpy as np
 from numpy import float32, uint32
 
-from dudo._agents.agent import Agent
 from dudo._agents.turns import Integers
 from dudo._engine.cfr import Learner
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.rebuild import Merge, rebuild
-from dudo._engine.subgame import Abstraction, Subgame
+from dudo._engine.subgame import Subgame
 from dudo._engine.tree import START, Tree
-from dudo._evaluation.budget import Budget
 from dudo._evaluation.response_tree import ResponseTree
-from dudo._tables import WIDTH, Doubles, Floats, Tables, tables_of
+from dudo._tables import WIDTH, Doubles, Floats, Tables
 from dudo.games._internal import DUDO
 
-FIRST_WEIGHT = 0.15
 ROWS = 2**16  # of histograms, since the tree keeps a hand in 16 bits
-UNTRIED = 0.1  # a bid that the seat never makes counts as this share of its getting there
+UNTRIED = 0.1  # a bid that the leaner never makes counts as this share of its getting there
 NEARNESS = 0.85  # and as this much less for each bid that it skips
-NEGLIGIBLE = 2e-6  # the share of rounds below which a position is not worth a question
 ROOM = 5000  # for decisions. Past that, they wait for the tree to grow
 ABSENT = -1
 
 
 class FixedAgent:
-    """Questions and decisions are those of `ResponseTree`, with the seat as its best responder."""
+    """It sometimes takes the place of one of `free`'s players, and the other leans on its habits.
+
+    Questions and decisions are those of `ResponseTree`, with that other, the leaner, responding.
+    """
 
     def __init__(
-        self, agent: Agent, seat: int, floor: int, first_floor: int, budget: Budget
+        self, asked: ResponseTree, free: Subgame, weight: float, negligible: float
     ) -> None:
-        """`seat` exploits the agent, and makes no bid below `floor`.
+        """`asked` starts at the same position as `free`, and has asked nothing more.
 
-        As responder, it answers all the openings below `first_floor` alike.
+        A position that comes up in less than a `negligible` share of rounds gets no question.
         """
-        self._seat, self._floor, self._budget = seat, floor, budget
-        self.player, self.weight = 1 - seat, FIRST_WEIGHT
-        self.hand = len(agent.round.hands(self.player))
-        self.asked = asked = ResponseTree(agent, self.player, budget)
-        floors = (1, floor) if seat else (floor, 1)
-        abstraction = Abstraction(first_floor, seat == 1, floors)
-        free = Subgame(_with_spare_hand(tables_of(agent.round)), abstraction=abstraction)
+        self.asked, self.weight, self._negligible = asked, weight, negligible
+        self.player, self.hand = (asked.seat - free.mover) % 2, asked.range.shape[1]
+        self._leaner = leaner = 1 - self.player
+        limits = free.abstraction
+        self._floor = limits.later_floors[leaner]
+        free = replace(free, round_tables=_with_spare_hand(free.round_tables))
         room, size = min(len(asked.last), ROWS), len(free.round_tables.face)
         self.histogram, self._width = free.hand_histograms(room), free.prior.shape[1]
         self.game = replace(free, fixed=self)
@@ -53,34 +51,45 @@ class FixedAgent:
         self._mass = np.zeros(room)  # [decision]: the chance that the agent makes its bids
         self._gain = np.zeros((room, asked.settled.shape[1]), float32)  # [question, hand]
         self._question, self._decision = np.full((2, room, size), ABSENT, np.int32)  # [parent, bid]
-        self._note_answers(0, 0, 1.0)
-        # Openings that the game merges are ones that the agent hardly makes, and are left out.
-        self._planted = int(
-            np.count_nonzero(asked.last[: asked.decisions] <= seat * (first_floor - 1))
-        )
-        self._decision[0, : seat * first_floor] = ABSENT
-        asked.open[: seat * self._planted] = False
+        self._note_answers(0, 0, self._floor if leaner else limits.first_floor)
+        self._planted = 1
+        if leaner:  # merged openings are ones that the agent hardly makes, and are left out
+            self._planted = int(
+                np.count_nonzero(asked.last[: asked.decisions] < limits.first_floor)
+            )
+            self._decision[0, : limits.first_floor] = ABSENT
+            asked.open[: self._planted] = False
 
-    def _note_answers(self, question: int, first: int, mass: float) -> None:
-        """Take in a new question, whose answers are the decisions from `first` on."""
-        asked, new = self.asked, slice(first, self.asked.decisions)
-        self._mass[new] = mass * asked.share[new]
-        self._decision[question, asked.last[new]] = range(new.start, new.stop)
-        asked.open[new, : self._floor] = False
-        rows = self.histogram[1 - self._seat]
+    def _note_answers(self, first_question: int, first_decision: int, floor: int) -> None:
+        """Take in the questions and decisions from these on. `floor` is the leaner's there."""
+        asked = self.asked
+        questions, new = (
+            slice(first_question, asked.questions),
+            slice(first_decision, asked.decisions),
+        )
+        above, owner = asked.decision[questions], asked.question[new] - first_question
+        mass = self._mass[above] if first_question else np.ones(1)
+        self._mass[new] = mass[owner] * asked.share[new]
+        self._decision[asked.question[new], asked.last[new]] = range(new.start, new.stop)
+        asked.open[new, :floor] = False
+        rows = self.histogram[self.player]
         rows[self._width :][new] = self._mass[new, None] * (asked.range[new] @ rows[: self.hand])
         # What a hand gains by the question's bid, if it challenges next, over challenging now.
-        gain = asked.settled[question] + asked.share[new] @ asked.challenges(new)
-        if question:
-            gain -= asked.challenges(asked.decision[question : question + 1])[0]
-        self._gain[question] = mass * gain
+        gain, (owners, starts) = (
+            asked.settled[questions].copy(),
+            np.unique(owner, return_index=True),
+        )
+        gain[owners] += np.add.reduceat(asked.share[new, None] * asked.challenges(new), starts)
+        if first_question:
+            gain -= asked.challenges(above)
+        self._gain[questions] = mass[:, None] * gain
 
     def _places(self, tree: Tree) -> tuple[Integers, Integers]:
-        """[node]: its question if the seat made its bid, and its decision if the opponent did."""
+        """[node]: its question if the leaner made its bid, and its decision if the opponent did."""
         places = np.full((2, len(tree.bid)), ABSENT)
         questions, decisions = places
-        questions[self._seat], decisions[1 - self._seat] = 0, 0 if not self._seat else ABSENT
-        first, kind = START + 1, self._seat
+        questions[self._leaner], decisions[1 - self._leaner] = 0, 0 if not self._leaner else ABSENT
+        first, kind = START + 1, self._leaner
         while first < len(tree.bid):
             level = slice(first, int(tree.first_child[first]))
             parents = places[1 - kind, tree.parent[level]]
@@ -92,13 +101,13 @@ class FixedAgent:
     def sequences(self, tree: Tree) -> tuple[Integers, Integers]:
         """Its sequences, with its deal first, and the row of `histogram` for each."""
         _, decisions = self._places(tree)
-        decisions[1 - self._seat] = 0
+        decisions[1 - self._leaner] = 0
         found = np.flatnonzero(tree.hand == self.hand)
-        found = found[decisions[tree.node[found]] != ABSENT]  # the seat may have such a hand too
+        found = found[decisions[tree.node[found]] != ABSENT]  # the leaner may have such a hand too
         return found, self._width + decisions[tree.node[found]]
 
     def review(self, tree: Tree, reach: Floats, exploring: bool) -> float:
-        """Ask some questions, where the seat goes most by its `reach[sequence]`, or might go.
+        """Ask some questions, where the leaner goes most by its `reach[sequence]`, or might go.
 
         Returns a cautious estimate of its chance against the agent.
         """
@@ -118,14 +127,13 @@ class FixedAgent:
         shares = self._mass[where] * flows
         crowded = self.asked.decisions > ROOM + len(tree.hand) / 10
         most = 2 if crowded else 16 + self.asked.questions // 10
-        for pick in np.argsort(-shares, kind="stable")[:most].tolist():
-            if shares[pick] < NEGLIGIBLE or self._is_full() or self._budget.spent:
-                break
-            self._ask(int(where[pick]), int(bids[pick]), NEGLIGIBLE / shares[pick] / 10)
+        picks = np.argsort(-shares, kind="stable")[:most]
+        picks = picks[shares[picks] >= self._negligible]
+        self.ask(where[picks], bids[picks], self._negligible / shares[picks] / 10)
         return chance - float(shares[: len(new)].sum()) / 2
 
     def _untried(self, flow: Doubles) -> tuple[Integers, Integers, Doubles]:
-        """The lowest open bid of each decision, with how much of the seat's reach it counts as.
+        """The lowest open bid of each decision, with how much of the leaner's reach it counts as.
 
         Without these, a bluff that would pass is taken to be challenged, and is never tried.
         """
@@ -143,15 +151,17 @@ class FixedAgent:
         decisions = np.flatnonzero(bids != DUDO)
         return decisions, bids[decisions], interest(decisions, bids[decisions])
 
-    def _is_full(self) -> bool:
-        asked, spare = self.asked, self._width + len(self.game.tables.face)
-        return max(asked.decisions, asked.questions) + spare > ROWS or asked.fullness >= 1
-
-    def _ask(self, decision: int, bid: int, least: float) -> None:
-        asked, first = self.asked, self.asked.decisions
-        if asked.open[decision, bid] and len(asked.ask(*np.array([[decision], [bid]]), least)):
-            self._question[decision, bid] = question = asked.questions - 1
-            self._note_answers(question, first, self._mass[decision])
+    def ask(self, decisions: Integers, bids: Integers, least: Doubles) -> None:
+        """As `ResponseTree.ask`, for those of the questions that are open and that fit."""
+        asked, size = self.asked, len(self.game.tables.face)
+        fitting = (ROWS - self._width - max(asked.decisions, asked.questions)) // size
+        picks = np.sort(np.unique(decisions * size + bids, return_index=True)[1])
+        picks = picks[asked.open[decisions[picks], bids[picks]]][:fitting]
+        first_question, first_decision = asked.questions, asked.decisions
+        asked.ask(decisions[picks], bids[picks], least[picks])
+        new = slice(first_question, asked.questions)
+        self._question[asked.decision[new], asked.bid[new]] = range(new.start, new.stop)
+        self._note_answers(first_question, first_decision, self._floor)
 
     def plant(self, tree: Tree, learner: Learner) -> tuple[Tree, Learner]:
         """Give each new decision a node, and the agent a sequence there."""
