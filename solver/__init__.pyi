@@ -9,6 +9,7 @@ from ._agents.players import player as player
 from ._evaluation.best_response import BestResponse as BestResponse
 from ._evaluation.best_response import best_response as best_response
 from ._evaluation.head_to_head import head_to_head as head_to_head
+from ._evaluation.sampling import sample as sample
 from ._exploit.exploit import exploit as exploit
 from ._match.table import match as match
 from ._play.bot import Bot as Bot

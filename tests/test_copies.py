@@ -84,8 +84,9 @@ EXAMPLES = {
     "head_to_head": (lambda: dudo.head_to_head(policy(), "casual"), plain),
     "best_response BestResponse": (
         lambda: dudo.best_response("average-rule", "1v1"),
-        lambda found: (found.bounds, found.exact, of_agent(found.counter)),
+        lambda found: (found.bounds, found.exact, found.leaks, of_agent(found.counter)),
     ),
+    "sample": (lambda: dudo.sample(policy(), "casual", rounds=9), tuple),
     "player": (lambda: dudo.player("casual", "2v1"), of_agent),
     "Bot": (bot, moves_of),
     "Bot.match": (lambda: bot("python_dudo(dice0=2,match=True)"), moves_of),

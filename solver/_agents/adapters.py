@@ -55,7 +55,7 @@ def agent_for(given: Any, round: Round, game: Any = None) -> Agent:
     if isinstance(given, Agent):
         return given
     if isinstance(given, Policy | OpenSpielPolicy):
-        profile = profile_of(given) if isinstance(given, Policy) else given.profile
+        profile = profile_of(given, tables=True) if isinstance(given, Policy) else given.profile
         check_fit(profile, round, in_match=False)
         return StoredAgent(profile)
     if isinstance(given, str):
@@ -92,7 +92,7 @@ def _own_rounds(agents: Iterable[Any]) -> Iterator[Round]:
         if isinstance(agent, Agent):
             yield agent.round
         elif isinstance(agent, Policy):
-            yield profile_of(agent).round
+            yield profile_of(agent, tables=True).round
         elif is_openspiel_policy(agent) and getattr(agent, "game", None):
             yield round_of(agent.game)
 

@@ -187,7 +187,7 @@ class StoredAgent(Agent):
             self._lookups[seat] = Lookup(self.profile.strategies[seat])
         lookup, allowed = self._lookups[seat], allow(len(biddings))
         moves = lookup.moves(lookup.nodes(biddings[:allowed]), wanted[:allowed])
-        if out_of_turn(self.round, *histories(biddings[:1])):
+        if out_of_turn(self.round, *histories(biddings[:1])):  # a pass is stored as a challenge
             moves.action[moves.action == DUDO] = self.round.action(Call.PASS)
         return moves
 

@@ -1,10 +1,18 @@
 """`dudo grade`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
+from dudo._bounds import name_by_gap
 from dudo._cli.options import game_options, json_option
 from dudo._cli.output import format_bounds, percent, print_json, print_table
 from dudo._cli.players import PLAYER_HELP, choose_player, mine_option, print_fit
+
+if TYPE_CHECKING:
+    from dudo._evaluation.leaks import Leak
+
+SHOWN_LEAKS = 5
 
 
 @click.command(epilog=PLAYER_HELP)
@@ -16,7 +24,7 @@ from dudo._cli.players import PLAYER_HELP, choose_player, mine_option, print_fit
     type=float,
     default=60,
     show_default=True,
-    help="Search for at most this many seconds.",
+    help="Take at most about this many seconds.",
 )
 @click.option("--calls", type=int, help="Ask the player about at most this many positions.")
 @mine_option
@@ -35,7 +43,7 @@ def grade(
     """Measure how much a player loses to an opponent who knows its habits.
 
     That is its exploitability, which is 0 for perfect play. Where the search cannot finish, it
-    gives proved bounds.
+    gives proved bounds. It also lists the decisions that cost the player most.
     """
     from dudo._agents.agent import StoredAgent
     from dudo._cli.progress import announce_compiling, status_line
@@ -57,7 +65,9 @@ def grade(
         graded = best_response(chosen.agent, seconds=seconds, calls=calls, callback=progress)
     if as_json:
         fields = "bounds", "exploitability", "exploitability_at_most", "exact", "calls"
-        print_json(chosen.report() | {name: getattr(graded, name) for name in fields})
+        report = chosen.report() | {name: getattr(graded, name) for name in fields}
+        leaks = [leak._asdict() for leak in graded.leaks]
+        print_json(report | {"policy_gap": graded.policy_gap, "leaks": leaks})
         return
     click.echo(f"{chosen.title} in {chosen.agent.round.title}")
     against = "a best response" if graded.exact else "the best response found"
@@ -70,3 +80,21 @@ def grade(
             f"Its exploitability is proved to lie within {ends(graded)}, after "
             f"{graded.calls:,} positions. More --time may narrow that."
         )
+    if graded.policy_gap is not None:
+        click.echo(
+            "Where no better counter was found, the figure is the most that the player can win "
+            f"against {name_by_gap(graded.policy_gap)}."
+        )
+    if graded.leaks:
+        click.echo("\nIts worst leaks, in percentage points of its chance in that seat:")
+    for leak in graded.leaks[:SHOWN_LEAKS]:
+        click.echo(f"  {_in_words(leak)}")
+
+
+def _in_words(leak: "Leak") -> str:
+    hand, cost = ",".join(map(str, leak.hand)), f"{100 * leak.cost:.2g}"
+    better = "A challenge" if leak.better == "dudo" else leak.better
+    if not leak.bids:
+        return f"Holding {hand}, it opens {leak.action}. {better} would gain {cost}."
+    action = "challenges" if leak.action == "dudo" else f"bids {leak.action}"
+    return f"Holding {hand} after {' '.join(leak.bids)}, it {action}. {better} would gain {cost}."

@@ -41,6 +41,7 @@ class StoredResponse(PureAgent):
         if bids not in self._known:
             round, seat, last = self.round, self._seat, bids[-1] if bids else NO_BID
             reach, actions = self._stored.reach(seat, bids), round.legal_actions(last)
+            actions = actions if reach.any() else actions[:1]  # the policy never gets here
             values = [
                 tables_of(round).showdown(1 - seat, seat, last, reach)
                 if action == DUDO

@@ -8,7 +8,7 @@ import numpy as np
 from dudo._agents.adapters import AnyAgent, agents_for
 from dudo._agents.agent import Agent, LastBidAgent, StoredAgent
 from dudo._agents.hands import held, quantities_and_faces
-from dudo._agents.turns import History, last_bid, legal_raises, mover
+from dudo._agents.turns import History, Mask, last_bid, mover
 from dudo._bounds import Bounds
 from dudo._evaluation.budget import GRACE, USUAL_SECONDS, Budget
 from dudo._evaluation.last_bid_play import StoredAgainstLastBid, between_last_bid_agents
@@ -83,21 +83,23 @@ def walked_chance(agents: Sequence[Agent], budget: Budget | None = None) -> Boun
 def action_chances(
     agents: Sequence[Agent],
     bids: History,
-    hands: Doubles,
+    wanted: Mask | Doubles,
     belief: Doubles,
     budget: Budget | None = None,
 ) -> tuple[Doubles, Doubles]:
     """[action, hand]: bounds on the mover's chance if it takes that action and both then play on.
 
-    `hands` is 1 for the mover's hands that are wanted, and `belief` has the other hand's chances.
+    Only the legal moves that are `wanted[action, hand]`, or `wanted[hand]`, are worked out. The
+    others get 0 and 1. `belief` has the chance of each of the other seat's hands.
     """
-    round, turn = agents[0].round, len(bids)
-    seat, last = mover(round, bids), last_bid(round, bids)
-    actions = np.flatnonzero(legal_raises(round, seat)[last])
-    actions = np.append(DUDO, actions) if bids else actions
-    reaches = (np.tile(hands if s == seat else belief, (len(actions), 1)) for s in (0, 1))
+    round, turn, seat = agents[0].round, len(bids), mover(agents[0].round, bids)
+    legal = np.isin(range(len(round.moves)), round.legal_actions(last_bid(round, bids)))
+    tried = legal[:, None] & (wanted > 0)
+    actions = np.flatnonzero(tried.any(axis=1))
+    reaches = [np.tile(belief, (len(actions), 1))] * 2
+    reaches[seat] = tried[actions].astype(float)
     after = Positions(round, np.array([(*bids, each) for each in actions]), tuple(reaches))
-    won, lost = np.zeros((2, len(round.moves), len(hands)))
+    won, lost = np.zeros((2, *tried.shape))
 
     def settle(ends: Positions, challenger: int) -> None:
         quantity, face = (each[ends.last_bids] for each in quantities_and_faces(round))
@@ -111,7 +113,7 @@ def action_chances(
         np.add.at(won, place, reach[position, hand] * wins)
         np.add.at(lost, place, reach[position, hand] * losses)
 
-    if bids:
+    if tried[DUDO].any():
         settle(after[:1], seat)
     for visit in Walk(agents, budget, after[actions != DUDO]):
         if len(ends := visit.following(np.arange(len(round.moves)) == DUDO)):

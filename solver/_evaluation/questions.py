@@ -5,6 +5,8 @@ It then asks where the best response by those guesses goes most often, or nearly
 guesses only steer: every bound comes from the `ResponseTree`.
 """
 
+import time
+
 import numpy as np
 from numpy import float32
 
@@ -32,13 +34,15 @@ class Questioner:
         self._guessed = 0
         self._chunk = max(1, CHUNK // self._raised.size)
         self.finished = False
+        self.planning = 0.0
+        """The seconds that the last step took to choose its questions."""
         if tree.seat:  # the best responder must have an opening
             self._refresh_model()
             values = self._guesses(np.array([0]))[:, 0] @ showdowns.other_prior
             self._ask(np.array([0]), values.argmax(keepdims=True), 0)
 
     def step(self) -> None:
-        tree = self.tree
+        tree, began = self.tree, time.monotonic()
         self._refresh_model()
         for first in range(self._guessed, tree.decisions, self._chunk):
             self._guesses(np.arange(first, min(first + self._chunk, tree.decisions)))
@@ -49,6 +53,7 @@ class Questioner:
         weights = self._spread(values, answers)
         decisions, bids, scores = self._choose(values, weights)
         self.finished = not len(bids) or tree.fullness >= 1
+        self.planning = time.monotonic() - began
         # Once memory is short, a raise gets a node only if it may soon be worth a question.
         self._ask(decisions, bids, scores[-1:] / scores if tree.fullness > 0.25 else 0)
         for first in range(0, len(asked := np.unique(decisions)), self._chunk):

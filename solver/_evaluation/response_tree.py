@@ -5,13 +5,13 @@ the best responder is to move. It may always challenge, and may make bids that l
 Values are the best responder's mean payoffs by hand, given that the agent gets to the node.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dudo._agents.agent import Agent
-from dudo._agents.turns import Biddings, History, Integers, histories, legal_raises
+from dudo._agents.turns import Biddings, History, Integers, Mask, histories, legal_raises
 from dudo._evaluation.budget import Budget
 from dudo._evaluation.counters import ListedResponse
 from dudo._evaluation.showdowns import Reals, Showdowns
@@ -19,6 +19,12 @@ from dudo._tables import Doubles
 from dudo.games._internal import DUDO, NO_BID
 
 MEMORY = 450e6  # bytes for the nodes of one seat. Passes over them need half as much again
+
+
+class Response(NamedTuple):
+    chance: float  # the agent's, against it
+    agent: ListedResponse
+    used: Mask  # [question]: whether some hand of it makes all those bids
 
 
 class ResponseTree:
@@ -60,18 +66,19 @@ class ResponseTree:
         """[question]: the best responder's bid, and the decision at which it was made."""
         self.settled = np.zeros((room, other))
         """[question, hand]: the part of its value that comes from answers with no node."""
-        self._unknown = np.zeros(room)  # [question]: the chance of an answer that may be beaten
+        self.unknown = np.zeros(room)
+        """[question]: the chance of an answer that has no node, but may be beaten by a raise."""
         self._bids = np.zeros((room, size + 1), np.uint8)  # [question, turn]: its bidding
         self._legal = legal_raises(agent.round, 1 - seat)
 
         # Question 0 is the root. If the best responder opens, its only answer is "no bid yet".
-        root, prior = np.zeros(1, np.int64), self.showdowns.own_prior[None]
+        root, prior = np.zeros(1, np.int64), np.array([self.showdowns.own_prior], float)
         if seat or start:
             *earlier, last = start or [NO_BID]
             self._bids[0, : len(earlier)] = earlier
             self._add_decisions(root, np.array([last]), prior, np.zeros(1))
         elif not len(self._put(root, prior, np.zeros(1))):
-            self.settled[0], self._unknown[0] = -1, 1
+            self.settled[0], self.unknown[0] = -1, 1
 
     @property
     def fullness(self) -> float:
@@ -82,7 +89,10 @@ class ResponseTree:
         biddings, rows = self._bids[self.question[decisions]], np.arange(len(decisions))
         for added in self.last[decisions], bids:
             biddings[rows, np.count_nonzero(biddings, axis=1)] = added
-        return biddings[:, : np.count_nonzero(biddings.any(axis=0))].astype(np.int64)
+        return _trimmed(biddings)
+
+    def asked(self, questions: Integers) -> Biddings:
+        return _trimmed(self._bids[questions])
 
     def ask(self, decisions: Integers, bids: Integers, least: Doubles | float = 0) -> Doubles:
         """Add these open questions in order, as far as the budget and the memory go.
@@ -118,9 +128,7 @@ class ResponseTree:
 
     def _put(self, questions: Integers, ranges: Doubles, least: Doubles) -> Doubles:
         """Put the questions to the agent. One that it has not answered in full is left out."""
-        biddings = self._bids[questions]
-        biddings = biddings[:, : np.count_nonzero(biddings.any(axis=0))]
-        moves = self._agent.moves_after(biddings.astype(np.int64), ranges > 0, self._budget.allow)
+        moves = self._agent.moves_after(self.asked(questions), ranges > 0, self._budget.allow)
         missing = ranges > 0
         missing[moves.position, moves.hand] = False
         answered = int(np.append(missing.any(axis=1), True).argmax())
@@ -146,7 +154,7 @@ class ResponseTree:
             self.settled[owners] -= np.add.reduceat(
                 self._to_bidder(bids[rare], held[rare], self._own_pays), starts
             )
-            self._unknown[owners] = np.add.reduceat(share[rare], starts)
+            self.unknown[owners] = np.add.reduceat(share[rare], starts)
             questions, bids, onward, share, held = (
                 each[~rare] for each in (questions, bids, onward, share, held)
             )
@@ -209,7 +217,7 @@ class ResponseTree:
                 moves[above] = np.where(offered > held, bid, moves[above])
         return answers
 
-    def best_response(self) -> tuple[float, ListedResponse]:
+    def best_response(self) -> Response:
         """The agent's chance against the best response within the tree, and that response.
 
         If the agent has not answered even one question, it is taken to win.
@@ -219,14 +227,22 @@ class ResponseTree:
         chance = self._agents_chance(self.back_up(values, moves=moves))
         raising = np.flatnonzero(moves.any(axis=1))
         listed = dict(zip(histories(self.biddings(raising)), moves[raising], strict=True))
-        return chance, ListedResponse(self.round, 1 - self.seat, listed)
+        used = np.ones(self.questions, np.bool_)
+        for bid, (_, questions) in enumerate(self.by_bid()):
+            above = self.decision[questions]
+            used[questions] = used[self.question[above]] & (moves[above] == bid).any(axis=1)
+        return Response(chance, ListedResponse(self.round, 1 - self.seat, listed), used)
 
     def guarantee(self) -> float:
         """The agent's chance if it loses after every bid that it has not been asked about."""
         values = self.challenges(slice(self.decisions))
         values[self.open[: self.decisions].any(axis=1)] = 1
-        settled = self.settled[: self.questions] + 2 * self._unknown[: self.questions, None]
+        settled = self.settled[: self.questions] + 2 * self.unknown[: self.questions, None]
         return self._agents_chance(self.back_up(values, settled))
 
     def _agents_chance(self, answers: Reals) -> float:
         return float(np.clip((1 - answers[0] @ self.showdowns.other_prior) / 2, 0, 1))
+
+
+def _trimmed(biddings: NDArray[np.uint8]) -> Biddings:
+    return biddings[:, : np.count_nonzero(biddings.any(axis=0))].astype(np.int64)
