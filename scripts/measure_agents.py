@@ -1,10 +1,12 @@
 """Measure grading and exploiting, and update their tables in docs/agents.md and docs/exploit.md.
 
-Name `small`, `large` or `exploit` to measure only those parts. All three take about four minutes.
+Name `small`, `large`, `sample` or `exploit` to measure only those parts. All take three minutes.
+The clock counts CPU time, so that the figures hold on a busy machine too.
 """
 
 import random
 import sys
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -17,12 +19,14 @@ import dudo
 from dudo._agents.names import built_in
 from dudo._bounds import format_bounds
 from dudo._chart.sheet import at_least
+from dudo._evaluation import budget
 from dudo.games._internal import parse_round
 from pages.prose import replace_table
 from project import ROOT, markdown, support, use_shipped_policies_only
 
 GRADED, EXPLOITED = "calls-early", ("average-rule", "casual")
-SECONDS, RISK, ROUNDS = 60, 0.02, 4000
+GRADING, EXPLOITING = 30, 60  # seconds
+RISK, ROUNDS, STEPPED = 0.02, 100_000, 500
 
 Section = tuple[str, list[str], list[list[str]]]
 """Its page, its headings and its rows."""
@@ -64,12 +68,10 @@ def large() -> Section:
         nonlocal peak
         peak = max(peak, psutil.Process().memory_info().rss)
 
-    graded = dudo.best_response(agent, "5v5", seconds=SECONDS, callback=watch)
-    game, rng, played = pyspiel.load_game("python_dudo(dice0=5,dice1=5)"), random.Random(0), []
-    for pair in (agent, graded.counter), (graded.counter, agent):
-        bots = [dudo.Bot(game, seed=seat, agent=each).step for seat, each in enumerate(pair)]
-        ends = (support("players").play(game, bots, rng) for _ in range(ROUNDS))
-        played.append(sum(end.returns()[0] > 0 for end in ends) / ROUNDS)
+    graded = dudo.best_response(agent, "5v5", seconds=GRADING, callback=watch)
+    player = built_in(GRADED, graded.counter.round)
+    pairs = (player, graded.counter), (graded.counter, player)
+    played = [np.mean(dudo.sample(*pair, rounds=ROUNDS).winner == 0) for pair in pairs]
     error = sum(p * (1 - p) / ROUNDS for p in played) ** 0.5
     row = [
         f"{graded.calls:,}",
@@ -80,10 +82,24 @@ def large() -> Section:
     return "agents.md", ["Calls at 5v5", "Memory", "Proved exploitability", "In seeded play"], [row]
 
 
+def sample() -> Section:
+    policy, game = dudo.load("5v5"), pyspiel.load_game("python_dudo(dice0=5,dice1=5)")
+    players, rng = support("players"), random.Random(0)
+    step, began = players.policy_player(policy, rng), time.process_time()
+    for _ in range(STEPPED):
+        players.play(game, [step, step], rng)
+    stepping, began = STEPPED / (time.process_time() - began), time.process_time()
+    dudo.sample(policy, policy, rounds=ROUNDS)
+    sampling = ROUNDS / (time.process_time() - began)
+    headings = ["Rounds of 5v5", "Stepping through `python_dudo`", "`dudo.sample`", "Ratio"]
+    rates = f"{stepping:,.0f}", f"{round(sampling, -3):,.0f}", f"{sampling / stepping:,.0f}×"
+    return "agents.md", headings, [["a second", *rates]]
+
+
 def exploit() -> Section:
     rows = []
     for name in EXPLOITED:
-        policies = dudo.load("5v5"), dudo.exploit(name, "5v5", risk=RISK, seconds=SECONDS)
+        policies = dudo.load("5v5"), dudo.exploit(name, "5v5", risk=RISK, seconds=EXPLOITING)
         for seat, role in enumerate(("opener", "responder")):
             wins = [
                 1 - dudo.head_to_head(name, each)[0] if seat else dudo.head_to_head(each, name)[0]
@@ -95,11 +111,14 @@ def exploit() -> Section:
     return "exploit.md", headings, rows
 
 
-PARTS: dict[str, Callable[[], Section]] = {"small": small, "large": large, "exploit": exploit}
+PARTS: dict[str, Callable[[], Section]] = {
+    part.__name__: part for part in (small, large, sample, exploit)
+}
 
 
 def main() -> None:
     use_shipped_policies_only()
+    budget.clock = time.process_time
     if unknown := set(sys.argv[1:]) - set(PARTS):
         sys.exit(f"No part is called {min(unknown)}: choose from {', '.join(PARTS)}")
     for part in sys.argv[1:] or PARTS:

@@ -1,11 +1,13 @@
 """How much may be spent on asking agents for their moves."""
 
 import math
-import time
 from numbers import Real
 from threading import Event
+from time import monotonic
 
 from dudo.games._internal import DudoError, is_whole, quoted
+
+clock = monotonic  # tests and measurements put in their own
 
 USUAL_SECONDS = 60.0
 GRACE = 1.0  # seconds past the limit, in which a shortcut may still finish
@@ -20,7 +22,7 @@ class Budget:
         if calls is not None and not is_whole(calls, 1):
             raise DudoError(f"the calls must be a whole number from 1, not {quoted(calls)}")
         self.seconds, self._most_calls = float(seconds or math.inf), calls or math.inf
-        self.calls, self._start = 0, time.monotonic()
+        self.calls, self._start = 0, clock()
         self.refused = False
         """Whether a call has been refused, so that an agent's last answer was cut short."""
         self.stop = Event()
@@ -32,7 +34,7 @@ class Budget:
 
     @property
     def elapsed(self) -> float:
-        return time.monotonic() - self._start
+        return clock() - self._start
 
     @property
     def seconds_left(self) -> float:
@@ -40,7 +42,7 @@ class Budget:
 
     @property
     def spent(self) -> bool:
-        return self.refused or time.monotonic() - self._start >= self.seconds or self.stop.is_set()
+        return self.refused or self.elapsed >= self.seconds or self.stop.is_set()
 
     def allow(self, calls: int) -> int:
         """Charge for as many of these calls as are left, and return that number."""

@@ -5,12 +5,11 @@ It then asks where the best response by those guesses goes most often, or nearly
 guesses only steer: every bound comes from the `ResponseTree`.
 """
 
-import time
-
 import numpy as np
 from numpy import float32
 
 from dudo._agents.turns import Integers
+from dudo._evaluation import budget
 from dudo._evaluation.response_tree import ResponseTree
 from dudo._tables import Doubles, Floats
 
@@ -42,7 +41,7 @@ class Questioner:
             self._ask(np.array([0]), values.argmax(keepdims=True), 0)
 
     def step(self) -> None:
-        tree, began = self.tree, time.monotonic()
+        tree, began = self.tree, budget.clock()
         self._refresh_model()
         for first in range(self._guessed, tree.decisions, self._chunk):
             self._guesses(np.arange(first, min(first + self._chunk, tree.decisions)))
@@ -53,7 +52,7 @@ class Questioner:
         weights = self._spread(values, answers)
         decisions, bids, scores = self._choose(values, weights)
         self.finished = not len(bids) or tree.fullness >= 1
-        self.planning = time.monotonic() - began
+        self.planning = budget.clock() - began
         # Once memory is short, a raise gets a node only if it may soon be worth a question.
         self._ask(decisions, bids, scores[-1:] / scores if tree.fullness > 0.25 else 0)
         for first in range(0, len(asked := np.unique(decisions)), self._chunk):

@@ -14,7 +14,7 @@ ANSWER = 0.02  # seconds
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(budget, "clock", lambda: clock.now)
     return clock
 
 
@@ -63,11 +63,11 @@ def test_a_limit_covers_an_exploit(clock, kind):
     assert policy.bounds[0] >= dudo.load("2v2").bounds[0] - 0.02
 
 
-def test_a_shortcut_that_runs_out_of_time_still_bounds_the_result(clock, monkeypatch):
+def test_a_shortcut_that_runs_out_of_time_still_bounds_the_result(monkeypatch):
     policy = dudo.load("2v2")
     exact, _ = dudo.head_to_head(policy, "casual")
     ticks = iter(range(1000))
-    monkeypatch.setattr(budget.time, "monotonic", lambda: next(ticks))
+    monkeypatch.setattr(budget, "clock", lambda: next(ticks))
     lower, upper = dudo.head_to_head(policy, "casual", seconds=6)
     assert lower < exact < upper < lower + 1
 
