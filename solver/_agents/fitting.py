@@ -78,7 +78,7 @@ def _cost(
         (weights - typical) / SPREAD,
     )
     cost = away @ away / 2 - sum(each.log_likelihood for each in explained)
-    return cost, away / SPREAD - sum(each.gradient() for each in explained)
+    return float(cost), away / SPREAD - sum(each.gradient() for each in explained)
 
 
 def _habits(
@@ -102,6 +102,6 @@ def _habits(
         # Totals are whole numbers, so each end gets half a move more.
         ends = [totals(weights + way * step)[number].matched(name, way / 2) for way in (-1, 1)]
         value = likeliest[number].matched(name)
-        figures = (round(each, 2) for each in (value, min(*ends, value), max(*ends, value)))
-        habits[name] = Habit(*figures, float(likeliest[number].occasions))
+        lower, upper, occasions = min(*ends, value), max(*ends, value), likeliest[number].occasions
+        habits[name] = Habit(round(value, 2), round(lower, 2), round(upper, 2), float(occasions))
     return habits

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dudo._agents.fitted import choices
 from dudo._agents.hands import held, prior
@@ -68,9 +69,9 @@ class Explanation:
         """[situation, hand]: how often the person was there with that hand, in expectation."""
         np.add.at(self.visits, seen.situation, self._hands)
 
-    def mean(self, values: Doubles) -> Doubles:
+    def mean(self, values: ArrayLike) -> Doubles:
         """[situation, hand]: the mean of `values[situation, action, count]` over the next move."""
-        means: Doubles = self._by_hand(self._odds * values) / self._totals
+        means: Doubles = self._by_hand(self._odds * np.asarray(values)) / self._totals
         return means
 
     def gradient(self) -> Doubles:

@@ -1,5 +1,6 @@
 """A way of playing that suits any round, and the agent that plays it in one."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import Protocol
 
@@ -8,8 +9,8 @@ from dudo._tables import Doubles
 from dudo.games._internal import Round
 
 
-class Model(Protocol):
-    """It must be hashable, and may tell two seats apart only by their dice."""
+class Model(Hashable, Protocol):
+    """It may tell two seats apart only by their dice."""
 
     def answer(self, round: Round, seat: int, last: int) -> Doubles:
         """As `LastBidAgent.answer`."""

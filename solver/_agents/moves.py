@@ -39,9 +39,9 @@ class Moves(NamedTuple):
             return cls.sure(np.zeros((0, 1), np.bool_), 0)
         return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
-    def where(self, kept: Mask) -> Self:
+    def where(self, kept: Mask) -> "Moves":
         entries = np.flatnonzero(kept)
-        return self._make(column[entries] for column in self)
+        return Moves._make(column[entries] for column in self)
 
     def table(self, actions: int, hands: int) -> Doubles:
         """[action, hand]: the probabilities of one position."""
@@ -56,8 +56,8 @@ class Moves(NamedTuple):
         size, hands = len(followed), reach.shape[1]
         after = reach.ravel()[self.position * hands + self.hand] * self.probability
         keys = self.position * size + self.action
-        made = np.bincount(keys, after, len(reach) * size).reshape(-1, size) > 0
-        made = np.flatnonzero(made & followed)
+        chances = np.bincount(keys, after, len(reach) * size).reshape(-1, size)
+        made = np.flatnonzero((chances > 0) & followed)
         row = np.full(len(reach) * size, len(made))  # a spare last row takes the other moves
         row[made] = np.arange(len(made))
         onward = np.zeros((len(made) + 1, hands))

@@ -48,7 +48,7 @@ class Person:
         # A hand with no honest raise bluffs, unless this person never does.
         stuck = ~honest.any(axis=0)
         share = np.where(stuck, float(self.bluffs > 0), self.bluffs)
-        chances = (1 - share) * honest + share * bluff
+        chances: Doubles = (1 - share) * honest + share * bluff
         if last:
             challenge = np.where(chances.any(axis=0), habits.challenges(last, self.calls_at), 1)
             chances *= 1 - challenge
@@ -90,7 +90,7 @@ class Habits:
 
     def opening_quantity(self, below: float | Doubles) -> Doubles:
         """[..., hand]: its mean, for each `below[...]`."""
-        wanted = self._average.max(axis=0) - np.expand_dims(below, -1)
+        wanted: Doubles = self._average.max(axis=0) - np.expand_dims(below, -1)
         return np.clip(wanted, 1, sum(self._round.dice)).round(9)
 
     def openings(self, below: float) -> tuple[Doubles, Doubles]:

@@ -86,16 +86,14 @@ class Yardstick:
         opening = visits * (seen.last == NO_BID)[:, None]
         facing, telling = visits - opening, self._telling
         bids = mean((np.arange(len(self._quantity)) != DUDO)[:, None])
-        quantities, raises = np.vdot(opening, mean(self._quantity[:, None])), np.vdot(facing, bids)
-        at_random = np.vdot(telling * bids, self._lacking)
-        challenges = np.tensordot(self._challenges, facing)
+        raises, at_random = (facing * bids).sum(), (telling * bids * self._lacking).sum()
+        quantities = (opening * mean(self._quantity[:, None])).sum()
+        bluffs = (telling * mean(lacks)).sum()
         return [
             Total(quantities, self._openings @ opening.sum(axis=0), opening.sum()),
-            Total(
-                np.vdot(telling, mean(lacks)), SCALES["bluffs"] * at_random, np.vdot(telling, bids)
-            ),
-            Total(facing.sum() - raises, challenges, facing.sum()),
-            Total(np.vdot(facing, mean(jumps)), SCALES["jumps"] * raises, raises),
+            Total(bluffs, SCALES["bluffs"] * at_random, (telling * bids).sum()),
+            Total(facing.sum() - raises, np.tensordot(self._challenges, facing), facing.sum()),
+            Total((facing * mean(jumps)).sum(), SCALES["jumps"] * raises, raises),
         ]
 
 

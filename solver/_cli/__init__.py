@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 import warnings
 from contextlib import suppress
@@ -64,6 +65,8 @@ for command in (
 def main(arguments: list[str] | None = None) -> None:
     """Bad input ends with one line and exit status 2."""
     atexit.register(gc.freeze)  # a last collection of numba's objects is a fifth of a query's time
+    # Our matrices are small. On a busy machine, BLAS's waiting threads make them ten times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     survive_any_encoding()
     try:
         with warnings.catch_warnings():

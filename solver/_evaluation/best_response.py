@@ -164,7 +164,7 @@ def _by_search(agent: Agent, budget: Budget, callback: Callback | None) -> BestR
     due, limit = 0.0, budget.seconds
     with deferring_signals() as budget.stop:
         policy = _stored(agent.round)
-        starts = [policy and _against(policy, agent, seat, budget) for seat in (0, 1)]
+        starts = [_against(policy, agent, seat, budget) if policy else None for seat in (0, 1)]
         questioners = [Questioner(ResponseTree(agent, seat, budget)) for seat in (0, 1)]
         while not budget.spent and (going := [each for each in questioners if not each.finished]):
             min(going, key=lambda each: each.tree.questions).step()

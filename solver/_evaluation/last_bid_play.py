@@ -6,6 +6,7 @@ The walk would list every bidding that such an agent can make, though it treats 
 import numpy as np
 
 from dudo._agents.agent import BATCH, LastBidAgent
+from dudo._agents.hands import prior
 from dudo._agents.lookup import OFF_TREE, Lookup, stored_moves
 from dudo._agents.moves import spans
 from dudo._agents.turns import Integers
@@ -39,9 +40,10 @@ class StoredAgainstLastBid:
     def __init__(self, strategy: Strategy, agent: LastBidAgent, time: Budget | None = None) -> None:
         self._tree, self._time = strategy, time or Budget()
         self._chances = chances = agent.table(1 - strategy.seat)
-        self._played = chances.any(axis=2)
-        self._showdowns = showdowns = Showdowns.of(strategy.round, 1 - strategy.seat)
-        own, other, size = showdowns.other_prior, showdowns.own_prior, len(chances)
+        self._played = np.asarray(chances.any(axis=2))
+        self._showdowns = Showdowns.of(strategy.round, 1 - strategy.seat)
+        own, other = prior(strategy.round, strategy.seat), prior(strategy.round, 1 - strategy.seat)
+        size = len(chances)
         self._made = np.zeros((size, len(own), len(other)))  # [own bid, own hand, other hand]
         self._payoff = self._unvisited = 0.0
         self.moves = np.zeros((size, size, len(own)))
@@ -73,7 +75,8 @@ class StoredAgainstLastBid:
         raised = np.flatnonzero((bid != DUDO) & (reach * mass[place] > 0))
         if not len(raised):
             return
-        place, child, hand, bid, reach = (each[raised] for each in (place, child, hand, bid, reach))
+        place, child, hand, bid = (each[raised] for each in (place, child, hand, bid))
+        reach = reach[raised]
         np.add.at(
             self.moves.ravel(), (last[place] * size + bid) * hands + hand, reach * mass[place]
         )

@@ -38,7 +38,7 @@ class Questioner:
         if tree.seat:  # the best responder must have an opening
             self._refresh_model()
             values = self._guesses(np.array([0]))[:, 0] @ showdowns.other_prior
-            self._ask(np.array([0]), values.argmax(keepdims=True), 0)
+            self._ask(np.array([0]), np.array([values.argmax()]), 0)
 
     def step(self) -> None:
         tree, began = self.tree, budget.clock()

@@ -51,13 +51,13 @@ def sample(
         )
     if not (seed is None or is_whole(seed, 0)):
         raise DudoError(f"a seed is a whole number from 0, not {quoted(seed)}")
-    listed = isinstance(responder, list | tuple)
-    others = list(responder) if isinstance(responder, list | tuple) else [responder]
-    first, *agents = agents_for([opener, *others], matchup, rules, sides)
-    round, random = first.round, np.random.default_rng(seed)
-    if listed and len(agents) != round.seats - 1:
-        raise DudoError(f"{round} has {round.seats} seats, and {1 + len(agents)} agents were given")
-    agents = [first, *(agents if listed else agents * (round.seats - 1))]
+    others: list[Any] = list(responder) if isinstance(responder, list | tuple) else [responder]
+    agents = agents_for([opener, *others], matchup, rules, sides)
+    round, random = agents[0].round, np.random.default_rng(seed)
+    if len(others) == 1:
+        agents += agents[1:] * (round.seats - 2)
+    if len(agents) != round.seats:
+        raise DudoError(f"{round} has {round.seats} seats, and {1 + len(others)} agents were given")
 
     chances = [prior(round, seat) for seat in range(round.seats)]
     dealt = np.array([random.choice(len(each), rounds, p=each) for each in chances])

@@ -67,13 +67,13 @@ class Positions:
 
         The last count is more than they can hold.
         """
-        exactly = np.ones((len(self), self.round.sides, 1))
+        exactly: Doubles = np.ones((len(self), self.round.sides, 1))
         for other, reach in enumerate(self.reaches):
             if other != seat:
                 counts = (reach @ _holds(self.round, other)).reshape(*exactly.shape[:2], -1)
                 exactly = _added(exactly, counts) if exactly.shape[2] > 1 else counts
-        counts = exactly.shape[2]
-        at_least: Doubles = exactly.reshape(-1, counts) @ np.tri(counts, counts + 1)
+        size = exactly.shape[2]
+        at_least: Doubles = exactly.reshape(-1, size) @ np.tri(size, size + 1)
         return at_least.reshape(*exactly.shape[:2], -1)
 
 
@@ -190,7 +190,7 @@ def _joined(parts: Sequence[Positions]) -> Positions:
 @cache
 def _holds(round: Round, seat: int) -> Doubles:
     """[hand, (face, count)]: 1 where the hand has exactly that many dice that count."""
-    counts = held(round, seat).T[:, :, None] == np.arange(round.dice[seat] + 1)
+    counts: Mask = held(round, seat).T[:, :, None] == np.arange(round.dice[seat] + 1)
     return counts.reshape(len(counts), -1).astype(float)
 
 
