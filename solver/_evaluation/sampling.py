@@ -59,14 +59,19 @@ def sample(
     if len(agents) != round.seats:
         raise DudoError(f"{round} has {round.seats} seats, and {1 + len(others)} agents were given")
 
-    chances = [prior(round, seat) for seat in range(round.seats)]
-    dealt = np.array([random.choice(len(each), rounds, p=each) for each in chances])
+    dealt = np.array([random.choice(_rolls(round, seat), rounds) for seat in range(round.seats)])
     actions, caller = _play(agents, dealt, random)
     hands = np.zeros((rounds, round.seats, max(round.dice)), np.int64)
     for seat, dice in enumerate(round.dice):
         hands[:, seat, :dice] = np.array(round.hands(seat))[dealt[seat]]
     winner, loser = _results(round, dealt, actions, caller)
     return Sample(hands, _ids(round, matchup)[actions], winner, loser)
+
+
+def _rolls(round: Round, seat: int) -> Integers:
+    """The hand that each of the equally likely rolls makes."""
+    ways = np.rint(prior(round, seat) * round.sides ** round.dice[seat]).astype(np.int64)
+    return np.arange(len(ways)).repeat(ways)
 
 
 def _play(
