@@ -15,24 +15,16 @@ PACKED = re.compile(r"^\s+v(?:f?n?m?add|sub|mul|div|max|perm)\w*p?[sd]\s.*%[yz]m
 
 
 def main() -> None:
+    import dudo
     from dudo import _engine
-    from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
-    from dudo._solving.run import SeatsRun
-    from dudo._solving.seat import advance
     from dudo._solving.slices import compile_kernels
-    from dudo._solving.stopping import StopCriteria
-    from dudo._tables import Stakes
-    from dudo.games._internal import parse_round
 
     start = time.perf_counter()
     compile_kernels()
     print(f"Compiling took {time.perf_counter() - start:.0f} s.\n")
 
-    round, profile = parse_round("5v5"), cProfile.Profile()
-    run = SeatsRun.start(round, Stakes.alone(round), UPDATE_RULES[DEFAULT_UPDATE])
-    while run.gap > GAP:
-        for task in run.next_slices(StopCriteria(GAP)):
-            profile.runcall(advance, *task)
+    profile = cProfile.Profile()
+    profile.runcall(dudo.solve, "5v5", gap=GAP, threads=1)
 
     seconds = {entry.code: entry.inlinetime for entry in profile.getstats()}
     found = []

@@ -6,6 +6,7 @@ from ._advice.advise import advise as advise
 from ._advice.what_if import WhatIf as WhatIf
 from ._advice.what_if import what_if as what_if
 from ._agents.players import player as player
+from ._engine.updates import UpdateRule as UpdateRule
 from ._evaluation.best_response import BestResponse as BestResponse
 from ._evaluation.best_response import best_response as best_response
 from ._evaluation.head_to_head import head_to_head as head_to_head

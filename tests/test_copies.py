@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import inspect
+import math
 import pickle
 from functools import cache
 
@@ -78,6 +79,7 @@ EXAMPLES = {
         lambda table: table.action_probabilities(dealt()),
     ),
     "Progress": (progress, plain),
+    "UpdateRule": (lambda: dudo.UpdateRule(alpha=math.sqrt), lambda rule: rule.name),
     "advise Advice": (lambda: dudo.advise(policy(), "4", "1x6"), plain),
     "review": (lambda: dudo.review(policy(), 0, "1,4", "1x6 2x3 dudo"), plain),
     "match": (lambda: dudo.match("2v1"), plain),

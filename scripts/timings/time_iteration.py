@@ -10,7 +10,7 @@ from dudo._solving import checkpoint
 
 ITERATIONS = 8
 
-search = max(checkpoint.restore(Path(sys.argv[1])).searches, key=lambda each: each.size)
+search = checkpoint.restore(Path(sys.argv[1])).search
 sequences = len(search.tree.hand) + len(search.tree.decision) - 1  # raises, and challenges
 seconds = timeit.repeat(
     lambda: search.iterate(ITERATIONS, never, lambda *_: None), repeat=5, number=1

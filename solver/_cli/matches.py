@@ -91,6 +91,7 @@ def solve_all(
     update: str,
     out: Path | None,
     count: int | None,
+    threads: int | None,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
@@ -100,18 +101,18 @@ def solve_all(
     from dudo._match.table import criteria_for, solve_match
     from dudo._policy import store
     from dudo._policy.files import read_summary
-    from dudo._solving import workers
+    from dudo._solving import machine, workers
     from dudo._solving.slices import compile_kernels
 
     rounds = every_round(start)
     criteria_by_round, rule = criteria_for(rounds, **limits), update_rule(update)
-    folder = out or store.data_folder()
+    folder, threads = out or store.data_folder(), machine.thread_count(threads)
     store.make_folder(folder)
     note(f"Solving {len(rounds)} rounds into {folder}. After Ctrl-C, the same command goes on.")
     announce_compiling()
     compile_kernels()  # once, so that local workers find the cache warm
     memory = criteria_by_round[start].memory
-    pool = workers.cluster(scheduler) if scheduler else workers.processes(memory, count)
+    pool = workers.cluster(scheduler) if scheduler else workers.processes(memory, count, threads)
     with pool as team, batch_progress() as report:
         table = solve_match(criteria_by_round, folder, team, report, rule)
     gaps = {r: read_summary(folder / store.file_name(r, for_match=True)).gap for r in rounds}

@@ -41,7 +41,7 @@ _REASONS = {
     help="Stop once the bounds are this close. The default depends on the round's size.",
 )
 @click.option("--time", "seconds", type=float, help="Stop after this many seconds of solving.")
-@click.option("--iterations", type=int, help="Stop after this many CFR iterations of each seat.")
+@click.option("--iterations", type=int, help="Stop after this many CFR iterations.")
 @click.option(
     "--memory",
     "memory_gb",
@@ -51,6 +51,9 @@ _REASONS = {
 @click.option(
     "--update",
     help="The variant of CFR: dcfr, cfr, cfr+ or pcfr+. The default is dcfr, and at a table pcfr+.",
+)
+@click.option(
+    "--threads", type=int, help="How many cores to use. The default is all; the result is the same."
 )
 @click.option("--palifico", is_flag=True, help="At a table: solve a palifico round.")
 @click.option(
@@ -81,6 +84,7 @@ _REASONS = {
 def solve(
     matchup: tuple[str, ...],
     update: str | None,
+    threads: int | None,
     palifico: bool,
     exact: bool,
     whole_tree: bool,
@@ -120,6 +124,7 @@ def solve(
             default_update(2) if update is None else update,
             out,
             workers,
+            threads,
             scheduler,
             as_json,
         )
@@ -128,13 +133,16 @@ def solve(
     else:
         round = parse_round(name, *variant(rules, sides), palifico)
         update = default_update(round.seats) if update is None else update
-        _solve_one(round, limits, update, exact, whole_tree, out, resume, overwrite, as_json)
+        _solve_one(
+            round, limits, update, threads, exact, whole_tree, out, resume, overwrite, as_json
+        )
 
 
 def _solve_one(
     round: "Round",
     limits: dict[str, Any],
     update: str,
+    threads: int | None,
     exact: bool,
     whole_tree: bool,
     out: Path | None,
@@ -148,10 +156,11 @@ def _solve_one(
     from dudo._policy import store
     from dudo._policy.files import held_gap
     from dudo._policy.policy import save_unless_beaten
+    from dudo._solving.machine import thread_count
     from dudo._solving.solve import checked_criteria
 
     criteria = checked_criteria(round, limits, exact, whole_tree)
-    rule = update_rule(update, whole_tree)
+    rule, threads = update_rule(update, whole_tree), thread_count(threads)
     if out is None:
         store.make_folder(store.data_folder())
     path = out or store.data_folder() / store.file_name(round)
@@ -180,6 +189,7 @@ def _solve_one(
                 rules=round.rules.name,
                 sides=round.sides,
                 update=rule.name,
+                threads=threads,
                 callback=callback,
                 checkpoint=state,
                 resume=resume,

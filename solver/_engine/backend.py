@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from dudo._engine.growth import PROPOSAL
 from dudo._engine.locks import Locked
 from dudo._engine.rebuild import rebuild
 from dudo._engine.subgame import Subgame
-from dudo._engine.threads import Threads
-from dudo._engine.tree import Tree, realisation_plan
+from dudo._engine.threads import ONE_THREAD, Threads
+from dudo._engine.tree import START, Tree, realisation_plan
 from dudo._tables import Floats
+
+SEQUENCES_PER_PART = 60_000  # averaging or copying fewer is not worth a thread
 
 AfterUpdate = Callable[[int, Floats], object]
 """It gets the player who was just updated, and the reach [sequence] that they were up against."""
@@ -36,6 +39,8 @@ class Backend(ABC):
 
     def __init__(self, game: Subgame, tree: Tree, locked: Locked, threads: Threads) -> None:
         self.game, self.tree, self.locked, self.threads = game, tree, locked, threads
+        self._parts = 1 + len(tree.hand) // SEQUENCES_PER_PART
+        self._bulk_threads = threads if self._parts > 1 else ONE_THREAD
         self.proposals = np.zeros(1, PROPOSAL)
         self.followed = np.zeros(len(tree.hand), np.bool_)
         """[sequence]: whether a best response within the tree plays it."""
@@ -62,8 +67,12 @@ class Backend(ABC):
     def average(self, learner: Learner, kept: float, recent: Floats) -> tuple[Floats, Floats]:
         """Scale the average by `kept` and add `recent`. Returns its probabilities and reach."""
         tree, locked = self.tree, self.locked
-        average = np.empty(len(tree.hand), np.float32)
-        extend_average(tree, learner, kept, recent, average, np.empty(len(tree.decision)))
+        average, total = np.empty(len(tree.hand), np.float32), np.empty(len(tree.decision))
+        average[: tree.deals] = 0
+        self._bulk_threads.share(
+            lambda nodes: extend_average(tree, learner, kept, recent, *nodes, average, total),
+            list(pairwise(np.linspace(START, len(tree.bid), self._parts + 1, dtype=int).tolist())),
+        )
         whole = locked.share == 1
         average[locked.sequence[whole]] = locked.given[whole]
         return average, realisation_plan(tree, self.game.dealt, average)
@@ -78,7 +87,7 @@ class Backend(ABC):
         taken = _largest(self.proposals["gain"], room)
         used = (average > unused) | (learner.strategy > 0) | self.followed | self.locked.pinned
         kept = np.concatenate([used, taken])
-        rebuilt = rebuild(self.game, self.tree, learner, self.proposals, kept)
+        rebuilt = rebuild(self.game, self.tree, learner, self.proposals, kept, self._bulk_threads)
         return *rebuilt, int(np.count_nonzero(taken))
 
 

@@ -23,11 +23,13 @@ from dudo._engine.payoffs import (
 )
 from dudo._engine.simd import load, lookup, maximum, splat, store
 from dudo._engine.subgame import TOTAL, USUAL_FACES, KernelTables, aligned_empty
-from dudo._engine.sweep import UP, Visits
+from dudo._engine.sweep import UP, Sweep, visits_of
+from dudo._engine.tasks import NO_TICKET, Tasks, take, take_next
 from dudo._engine.tree import Tree, children, has_children, sequences
 from dudo._tables import COUNT_BITS, WIDTH, Floats, Indices
 
 NEVER = float32(-1e30)
+NEGLIGIBLE = float32(1e-10)  # a decision that the opponent reaches less often is not worth valuing
 
 
 class Response(NamedTuple):
@@ -190,7 +192,7 @@ def _value_node(
     for reply in children(tree, node):
         if locked.decided[reply]:
             _add_locked_moves(tables, tree, locked, response, batch, reply, scratch)
-        elif scratch.histogram[reply - batch.first_reply, TOTAL] > 0:
+        elif scratch.histogram[reply - batch.first_reply, TOTAL] > NEGLIGIBLE:
             _add_best_moves(tables, tree, response, batch, reply, scratch, endings)
     for sequence in sequences(tree, node):
         response.later[sequence] = response.values[row, tree.hand[sequence]]
@@ -222,13 +224,18 @@ def respond(
     locked: Locked,
     reach: Floats,
     response: Response,
-    visits: Visits,
+    sweep: Sweep,
+    tasks: Tasks,
     scratch: Scratch,
     endings: Endings,
 ) -> None:
     """Fill `response`, which starts blank, against the opponent's `reach[sequence]`."""
-    for visit in visits:
-        if visit[1] == UP:
+    ticket = take(tasks)
+    while ticket != NO_TICKET:
+        for number in visits_of(sweep, ticket):
+            visit = sweep.visits[number]
+            if visit[1] != UP:
+                continue
             batch = batch_of(tree, visit)
             replies = batch.first_reply, batch.end_reply
             sum_histograms(tables, tree, 1 - batch.player, reach, *replies, scratch.histogram)
@@ -238,3 +245,4 @@ def respond(
                 if has_children(tree, node) or node == batch.player:
                     _value_node(tables, tree, locked, response, batch, node, scratch, endings)
             _compare_with_tree(tree, response, batch, scratch)
+        ticket = take_next(tasks)

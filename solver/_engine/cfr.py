@@ -20,7 +20,8 @@ from dudo._engine.payoffs import (
     value_replies,
 )
 from dudo._engine.subgame import KernelTables
-from dudo._engine.sweep import DOWN, Visits
+from dudo._engine.sweep import DOWN, Sweep, visits_of
+from dudo._engine.tasks import NO_TICKET, Tasks, take, take_next
 from dudo._engine.tree import START, Tree, sequences
 from dudo._tables import Doubles, Floats, Indices
 
@@ -167,18 +168,22 @@ def iterate(
     locked: Locked,
     buffers: Buffers,
     schedule: Floats,
-    visits: Visits,
+    sweep: Sweep,
+    tasks: Tasks,
     scratch: Scratch,
     prior: Floats,
     payoffs: Doubles,
 ) -> None:
-    """Make the `visits` once for each row of `schedule`: a weight, and then the `Rates`.
+    """Make the sweep once for each row of `schedule`: a weight, and then the `Rates`.
 
     Going down changes the opponent's `reach` and `recent`. Going up changes the player's `later`,
     regrets and strategy. At the deal it adds to `payoffs[player]`, by `prior[player, hand]`.
     """
-    for row in schedule:
-        for visit in visits:
+    ticket = take(tasks)
+    while ticket != NO_TICKET:
+        row = schedule[ticket // len(sweep.spans)]
+        for number in visits_of(sweep, ticket):
+            visit = sweep.visits[number]
             batch = batch_of(tree, visit)
             if visit[1] == DOWN:
                 _descend(tree, learner.strategy, locked, buffers, row[0], batch)
@@ -193,28 +198,41 @@ def iterate(
                 for deal in sequences(tree, batch.player):
                     chance = prior[batch.player, tree.hand[deal]]
                     payoffs[batch.player] += chance * buffers.later[deal]
+        ticket = take_next(tasks)
 
 
 @kernel
 def extend_average(
-    tree: Tree, learner: Learner, kept: float, recent: Floats, out: Floats, total: Doubles
+    tree: Tree,
+    learner: Learner,
+    kept: float,
+    recent: Floats,
+    first: int,
+    end: int,
+    out: Floats,
+    total: Doubles,
 ) -> None:
     """Scale the average by `kept`, add `recent[sequence]`, and put its probabilities in `out`.
 
-    A hand with no weight gets the present strategy. `total[infoset]` is scratch.
+    It covers the decisions from node `first` to before `end`. A hand with no weight gets the
+    present strategy. `total[infoset]` is scratch.
     """
     average, challenge = learner.average, learner.challenge_average
-    for infoset in range(len(total)):
+    infosets = range(tree.first_infoset[first], tree.first_infoset[end])
+    raises = range(
+        tree.first_sequence[tree.first_child[first]], tree.first_sequence[tree.first_child[end]]
+    )
+    for infoset in infosets:
         challenge[infoset] = kept * challenge[infoset] + recent[tree.previous[infoset]]
         total[infoset] = 0
-    for sequence in range(tree.first_sequence[START + 1], len(average)):
+    for sequence in raises:
         weight = kept * average[sequence] + recent[sequence]
         average[sequence] = weight = weight if weight > TINY else 0
         challenge[tree.infoset[sequence]] -= recent[sequence]
         total[tree.infoset[sequence]] += weight
-    for infoset in range(len(total)):  # rounding can leave a challenge just below 0
+    for infoset in infosets:  # rounding can leave a challenge just below 0
         challenge[infoset] = challenge[infoset] if abs(challenge[infoset]) > TINY else 0
         total[infoset] += max(challenge[infoset], 0)
-    for sequence in range(len(average)):
+    for sequence in raises:
         whole = total[tree.infoset[sequence]]
         out[sequence] = average[sequence] / whole if whole > TINY else learner.strategy[sequence]

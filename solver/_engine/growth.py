@@ -11,6 +11,8 @@ from dudo._engine.jit import inlined, kernel
 from dudo._engine.payoffs import showdown, sum_histograms
 from dudo._engine.simd import store
 from dudo._engine.subgame import TOTAL, KernelTables
+from dudo._engine.sweep import DOWN, Sweep, visits_of
+from dudo._engine.tasks import NO_TICKET, Tasks, count_up, take, take_next
 from dudo._engine.tree import START, Tree, children, has_children, sequences
 from dudo._tables import COUNT_BITS, WIDTH, Floats, Indices
 
@@ -19,6 +21,8 @@ RESPONSE_WEIGHT = float32(0.4)
 
 With the average's alone, growth stalls: no hand would prepare for a bid that it does not make yet.
 """
+
+SPARE_PROPOSALS = 4000  # there is room for this many more than the tree has sequences
 
 PROPOSAL = np.dtype(
     [
@@ -39,22 +43,47 @@ Proposals = NDArray[np.void]
 
 
 class Trail(NamedTuple):
-    """Scratch for following a best response."""
+    """What following a best response leaves behind. The threads share it."""
 
     followed: NDArray[np.bool_]  # [sequence]: whether the best response within the tree plays it
     newest: Indices  # [node]: the last proposal for it, or 0
-    arrivals: Proposals  # the hands that get to one node, by `previous`, `weight` and `hand`
+    proposals: Proposals  # in the order in which the threads find them
+    end: NDArray[np.int64]  # [1]: of the proposals. Those past their room are only counted
+
+    @classmethod
+    def blank(cls, tree: Tree, followed: NDArray[np.bool_]) -> Self:
+        proposals = np.empty(len(tree.hand) + SPARE_PROPOSALS, PROPOSAL)
+        return cls(followed, np.zeros(len(tree.bid), np.uint32), proposals, np.ones(1, np.int64))
+
+    @property
+    def overflowed(self) -> bool:
+        return bool(self.end[0] > len(self.proposals))
+
+    def appended_to(self, earlier: Proposals) -> Proposals:
+        """In an order that does not depend on the threads."""
+        found, size = self.proposals[1 : self.end[0]], len(self.followed)
+        keys = found["decision"].astype(np.int64) << 16 | found["hand"]
+        order = np.argsort(keys)
+        found = found.take(order)
+        number = np.empty(len(order), np.uint32)
+        number[order] = np.arange(len(order)) + size + len(earlier)
+        after_proposal = found["previous"] >= size
+        found["previous"][after_proposal] = number[found["previous"][after_proposal] - size - 1]
+        return np.concatenate([earlier, found])
+
+
+class Arrivals(NamedTuple):
+    """One thread's scratch, for one node and then for each decision after it."""
+
+    hands: Proposals  # those that get to the node, by `previous`, `weight` and `hand`
     infoset: Indices  # [hand]: its information set at a recent decision
     histogram: Floats  # [1, entry]: the opponent's reach at one decision
     challenged: Floats  # [bid, count]: the payoff there if that bid is challenged
 
     @classmethod
-    def room_for(cls, tables: KernelTables, tree: Tree, followed: NDArray[np.bool_]) -> Self:
+    def room_for(cls, tables: KernelTables) -> Self:
         hands, entries = tables.counts.shape[1], tables.histogram.shape[2]
-        followed[: tree.deals] = True
         return cls(
-            followed,
-            np.zeros(len(tree.bid), np.uint32),
             np.empty(hands, PROPOSAL),
             np.zeros(hands, np.uint32),
             np.empty((1, entries), float32),
@@ -69,9 +98,9 @@ def _list_arrivals(
     reach: Floats,
     response: Response,
     threshold: float32,
-    proposals: Proposals,
     node: int,
     trail: Trail,
+    arrivals: Proposals,
 ) -> int:
     """List the hands that make `node`'s bid, or will, and may miss a move after it."""
     count = 0
@@ -80,14 +109,14 @@ def _list_arrivals(
         by_response = prior[hand] * float32(trail.followed[sequence])
         weight = reach[sequence] + RESPONSE_WEIGHT * (by_response - reach[sequence])
         if weight * response.missed[sequence] > threshold:
-            arrival = trail.arrivals[count]
+            arrival = arrivals[count]
             arrival["previous"], arrival["hand"], arrival["weight"] = sequence, hand, weight
             count += 1
     link = trail.newest[node]
     while link:
-        trail.arrivals[count] = proposals[link]
-        trail.arrivals[count]["previous"] = len(tree.hand) + link
-        link, count = proposals[link]["sibling"], count + 1
+        arrivals[count] = trail.proposals[link]
+        arrivals[count]["previous"] = len(tree.hand) + link
+        link, count = trail.proposals[link]["sibling"], count + 1
     return count
 
 
@@ -99,7 +128,7 @@ def _best_raise(
     decision: int,
     hand: int,
     counts: int,
-    trail: Trail,
+    challenged: Floats,
     endings: Endings,
 ) -> tuple[float32, int]:
     """The value and the bid of the best raise of a hand that holds `counts`."""
@@ -110,25 +139,28 @@ def _best_raise(
     for node in children(tree, decision):
         if has_children(tree, node):
             bid = tree.bid[node]
-            value = trail.challenged[bid, counts >> COUNT_BITS * tables.face[bid] & 7]
+            value = challenged[bid, counts >> COUNT_BITS * tables.face[bid] & 7]
             value += response.values[response.row[node], hand]
             best, best_bid = (value, bid) if value > best else (best, best_bid)
     return best, best_bid
 
 
 @inlined
-def _record(tree: Tree, proposals: Proposals, end: int, trail: Trail) -> int:
-    """Keep `proposals[end]`, unless the tree has it and rounding made it look new."""
-    new = proposals[end]
-    new["node"] = new["sibling"] = 0
+def _record(tree: Tree, new: Proposals, trail: Trail) -> None:
+    """Keep a proposal, unless the tree has it and rounding made it look new."""
+    new["node"] = 0
     for node in children(tree, new["decision"]):
         if tree.bid[node] == new["bid"]:
             if new["infoset"]:
                 for sequence in sequences(tree, node):
                     if tree.hand[sequence] == new["hand"]:
-                        return end
-            new["node"], new["sibling"], trail.newest[node] = node, trail.newest[node], end
-    return end + 1
+                        return
+            new["node"] = node
+    number = count_up(trail.end, 0)
+    if number < len(trail.proposals):
+        if new["node"]:
+            new["sibling"], trail.newest[new["node"]] = trail.newest[new["node"]], number
+        trail.proposals[number] = new
 
 
 @inlined
@@ -138,79 +170,76 @@ def _propose_at(
     player: int,
     response: Response,
     threshold: float32,
-    proposals: Proposals,
-    end: int,
     decision: int,
-    arrivals: Proposals,
+    count: int,
     trail: Trail,
+    arrivals: Arrivals,
     endings: Endings,
-) -> int:
-    last, histogram = tree.bid[decision], trail.histogram
+) -> None:
+    """Propose a move at `decision` for those of the first `count` arrivals that gain by it."""
+    last, histogram, challenged = tree.bid[decision], arrivals.histogram, arrivals.challenged
     value_endings(tables, tree, player, decision, histogram, 0, endings)
-    store(trail.challenged, last, showdown(tables, 1 - player, last, histogram, 0))
+    store(challenged, last, showdown(tables, 1 - player, last, histogram, 0))
     for node in children(tree, decision):
-        store(
-            trail.challenged, tree.bid[node], showdown(tables, player, tree.bid[node], histogram, 0)
-        )
+        store(challenged, tree.bid[node], showdown(tables, player, tree.bid[node], histogram, 0))
     for infoset in range(tree.first_infoset[decision], tree.first_infoset[decision + 1]):
-        trail.infoset[tree.hand[tree.previous[infoset]]] = infoset
+        arrivals.infoset[tree.hand[tree.previous[infoset]]] = infoset
 
-    for arrival in arrivals:
-        hand, counts = arrival["hand"], tables.counts[player, arrival["hand"]]
-        infoset = trail.infoset[hand] * (tree.decision[trail.infoset[hand]] == decision)
+    for new in arrivals.hands[:count]:
+        hand, counts = new["hand"], tables.counts[player, new["hand"]]
+        infoset = arrivals.infoset[hand] * (tree.decision[arrivals.infoset[hand]] == decision)
         held = response.advantage[infoset]
-        held -= trail.challenged[last, counts >> COUNT_BITS * tables.face[last] & 7]
-        best, bid = _best_raise(tables, tree, response, decision, hand, counts, trail, endings)
-        gain = (best - held) * arrival["weight"]
-        if gain > threshold and end < len(proposals):
-            proposals[end] = arrival
-            new = proposals[end]
+        held -= challenged[last, counts >> COUNT_BITS * tables.face[last] & 7]
+        best, bid = _best_raise(tables, tree, response, decision, hand, counts, challenged, endings)
+        gain = (best - held) * new["weight"]
+        if gain > threshold:
             new["decision"], new["infoset"], new["bid"], new["gain"] = decision, infoset, bid, gain
-            end = _record(tree, proposals, end, trail)
-    return end
+            _record(tree, new, trail)
 
 
 @kernel
 def propose(
     tables: KernelTables,
     tree: Tree,
-    player: int,
     prior: Floats,
     reach: Floats,
     decided: NDArray[np.bool_],
     response: Response,
     threshold: float32,
-    proposals: Proposals,
-    end: int,
+    sweep: Sweep,
+    tasks: Tasks,
     trail: Trail,
+    arrivals: Arrivals,
     endings: Endings,
-) -> int:
-    """Write each of `player`'s missing sequences that gains over `threshold` into `proposals`.
+) -> None:
+    """Put on the `trail` each of the responding player's missing moves that gains over `threshold`.
 
-    `prior[hand]` is the player's range, and `reach[sequence]` is by the average strategies.
-    No move is added where `decided[node]`. Proposals are written from `end` on, and the new
-    end is returned.
+    `prior[hand]` is the player's range, and `reach[sequence]` is by the average strategies. No move
+    is added where `decided[node]`.
     """
-    first = np.uint32(player)
-    while first < len(tree.bid):
-        last = tree.first_child[first]  # of this level, exclusive
-        for sequence in range(tree.first_sequence[first], tree.first_sequence[last]):
-            infoset = tree.infoset[sequence]
-            chosen = (response.choice[infoset] == sequence) & trail.followed[tree.previous[infoset]]
-            trail.followed[sequence] = chosen | (first <= START)
-        for node in range(first, last):
-            if not has_children(tree, node):
+    ticket = take(tasks)
+    while ticket != NO_TICKET:
+        for number in visits_of(sweep, ticket):
+            visit = sweep.visits[number]
+            if visit[1] != DOWN:
                 continue
-            count = _list_arrivals(tree, prior, reach, response, threshold, proposals, node, trail)
-            if not count:
-                continue
-            arrivals, heaviest = trail.arrivals[:count], float32(0)
-            for arrival in arrivals:
-                heaviest = max(heaviest, arrival["weight"])
-            for reply in children(tree, node):
-                sum_histograms(tables, tree, 1 - player, reach, reply, reply + 1, trail.histogram)
-                if 2 * heaviest * trail.histogram[0, TOTAL] > threshold and not decided[reply]:
-                    found = proposals, end, reply, arrivals, trail, endings
-                    end = _propose_at(tables, tree, player, response, threshold, *found)
-        first = tree.first_child[last]
-    return end
+            player, first, end, followed = np.int64(visit[0]), visit[2], visit[3], trail.followed
+            for sequence in range(tree.first_sequence[first], tree.first_sequence[end]):
+                infoset = tree.infoset[sequence]
+                chosen = (response.choice[infoset] == sequence) & followed[tree.previous[infoset]]
+                followed[sequence] = chosen | (first <= START)
+            for node in range(first, end):
+                if not has_children(tree, node):
+                    continue
+                hands, histogram, heaviest = arrivals.hands, arrivals.histogram, float32(0)
+                count = _list_arrivals(tree, prior, reach, response, threshold, node, trail, hands)
+                if not count:
+                    continue
+                for arrival in hands[:count]:
+                    heaviest = max(heaviest, arrival["weight"])
+                for reply in children(tree, node):
+                    sum_histograms(tables, tree, 1 - player, reach, reply, reply + 1, histogram)
+                    if 2 * heaviest * histogram[0, TOTAL] > threshold and not decided[reply]:
+                        found = reply, count, trail, arrivals, endings
+                        _propose_at(tables, tree, player, response, threshold, *found)
+        ticket = take_next(tasks)

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from numpy import float32
@@ -10,25 +9,25 @@ from numpy import float32
 from dudo._engine.backend import AfterUpdate, Backend, Iterated
 from dudo._engine.best_response import Endings, Response, respond
 from dudo._engine.cfr import Buffers, Learner, iterate
-from dudo._engine.growth import PROPOSAL, Trail, propose
+from dudo._engine.growth import Arrivals, Trail, propose
 from dudo._engine.locks import Locked
 from dudo._engine.payoffs import Scratch
 from dudo._engine.subgame import Subgame
-from dudo._engine.sweep import Sweep, Visits
+from dudo._engine.sweep import Sweep, threads_for
+from dudo._engine.tasks import Tasks
 from dudo._engine.threads import Threads
 from dudo._engine.tree import Tree
 from dudo._tables import WIDTH, Floats
 
-SEQUENCES_PER_CALL = 4_000_000  # Python sees Ctrl-C only between kernel calls
-SPARE_PROPOSALS = 4000
+SEQUENCES_PER_CALL = 20_000_000  # Python sees Ctrl-C only between kernel calls
 
 
 class Passes(Backend):
     def __init__(self, game: Subgame, tree: Tree, locked: Locked, threads: Threads) -> None:
         super().__init__(game, tree, locked, threads)
-        sweeps = [Sweep.of(tree, player) for player in (0, 1)]
-        self._visits = np.concatenate([sweep.visits for sweep in sweeps])
-        self._stages = [sweep.stages() for sweep in sweeps]
+        self._crew = threads_for(tree, threads.count)
+        self._sweeps = [Sweep.of(tree, player, self._crew) for player in (0, 1)]
+        self._both = self._sweeps[0].then(self._sweeps[1])
         self._scratches: dict[int, Scratch] = {}
         self._response: Response | None = None
         self._seen = [tree, tree]  # by each player
@@ -50,23 +49,22 @@ class Passes(Backend):
         buffers.reach[:deals] = game.dealt
         payoffs = np.zeros(2)
 
-        def run(tree: Tree, rows: Floats, visits: Visits) -> None:
-            found = self.locked, buffers, rows, visits, self._scratch(), game.prior, payoffs
-            iterate(game.tables, tree, learner, *found)
+        def run(tree: Tree, sweep: Sweep, rows: Floats) -> None:
+            tasks = Tasks.of(sweep.after, len(rows))
+            found = game.tables, tree, learner, self.locked, buffers, rows, sweep, tasks
+            self._run(tasks, lambda: iterate(*found, self._scratch(), game.prior, payoffs))
 
-        # A call costs as much as an iteration on a small tree, so one call does many if it can.
-        at_once = not (after_update or game.fixed) and max(map(len, self._stages)) == 1
         done = 0
         while done < len(schedule) and not (done and interrupted()):
-            if at_once:
-                rows = schedule[done : done + 1 + SEQUENCES_PER_CALL // len(self.tree.hand)]
-                run(self.tree, rows, self._visits)
-            else:
+            if after_update or game.fixed:
                 rows = schedule[done : done + 1]
-                for player in 0, 1:
-                    self._sweep(player, partial(run, self._seen[player], rows))
+                for player, sweep in enumerate(self._sweeps):
+                    run(self._seen[player], sweep, rows)
                     if after_update:
                         after_update(player, buffers.reach)
+            else:  # a call costs as much as an iteration on a small tree, so one does many
+                rows = schedule[done : done + 1 + SEQUENCES_PER_CALL // len(self.tree.hand)]
+                run(self.tree, self._both, rows)
             done += len(rows)
 
         weight = schedule[:done, 0].sum(dtype=float)
@@ -79,12 +77,9 @@ class Passes(Backend):
     def respond(self, player: int, reach: Floats) -> float:
         tables, tree = self.game.tables, self._seen[player]
         self._response = response = Response.blank(tables, tree, player)
-
-        def run(visits: Visits) -> None:
-            scratch = self._scratch(), Endings.room_for(tables)
-            respond(tables, tree, self.locked, reach, response, visits, *scratch)
-
-        self._sweep(player, run)
+        tasks = Tasks.of(self._sweeps[player].after)
+        found = tables, tree, self.locked, reach, response, self._sweeps[player], tasks
+        self._run(tasks, lambda: respond(*found, self._scratch(), Endings.room_for(tables)))
         return self._chance(player, response.values[0].astype(float) @ self.game.prior[player])
 
     def propose(self, player: int, prior: Floats, reach: Floats, bar: float) -> None:
@@ -94,21 +89,32 @@ class Passes(Backend):
         if fixed and fixed.player == player:
             reach = reach.copy()
             reach[self._fixed] = 0
-        end = len(self.proposals)
-        proposals = np.empty(len(tree.hand) + SPARE_PROPOSALS + end, PROPOSAL)
-        proposals[:end] = self.proposals
-        scratch = Trail.room_for(tables, tree, self.followed), Endings.room_for(tables)
-        found = self.locked.decided, response, float32(bar), proposals, end, *scratch
-        self.proposals = proposals[: propose(tables, tree, player, prior, reach, *found)]
+        sweep = self._sweeps[player]
 
-    def _sweep(self, player: int, run: Callable[[Visits], None]) -> None:
-        for parts in self._stages[player]:
-            self.threads.share(run, parts)
+        def follow(bar: float) -> Trail:
+            trail, tasks = Trail.blank(tree, self.followed), Tasks.of(sweep.after)
+            found = prior, reach, self.locked.decided, response, float32(bar), sweep, tasks, trail
+            self._run(
+                tasks,
+                lambda: propose(
+                    tables, tree, *found, Arrivals.room_for(tables), Endings.room_for(tables)
+                ),
+            )
+            return trail
+
+        while (trail := follow(bar)).overflowed:
+            bar *= 4
+        self.proposals = trail.appended_to(self.proposals)
+
+    def _run(self, tasks: Tasks, call_kernel: Callable[[], None]) -> None:
+        tasks.run(call_kernel, self.threads, self._crew)
 
     def _scratch(self) -> Scratch:
         """This thread's own."""
         if (thread := threading.get_ident()) not in self._scratches:
-            self._scratches[thread] = Scratch.for_batches(self.game.tables, self.tree, self._visits)
+            self._scratches[thread] = Scratch.for_batches(
+                self.game.tables, self.tree, self._both.visits
+            )
         return self._scratches[thread]
 
     def _chance(self, player: int, gain: float) -> float:

@@ -4,6 +4,8 @@ Each of the tree's three tables is sorted, so its new rows are merged in, and th
 to it are renumbered.
 """
 
+from functools import partial
+from operator import call
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,7 +15,8 @@ from dudo._engine.cfr import Learner
 from dudo._engine.growth import Proposals
 from dudo._engine.jit import kernel
 from dudo._engine.subgame import Subgame
-from dudo._engine.tree import START, Tree
+from dudo._engine.threads import ONE_THREAD, Threads
+from dudo._engine.tree import START, STORED, Tree
 from dudo._tables import Indices
 
 Mask = NDArray[np.bool_]
@@ -96,7 +99,12 @@ def _mark_kept(tree: Tree, proposals: Proposals, kept: Mask, infosets: Mask, nod
 
 
 def rebuild(
-    game: Subgame, tree: Tree, learner: Learner, proposals: Proposals, kept: Mask
+    game: Subgame,
+    tree: Tree,
+    learner: Learner,
+    proposals: Proposals,
+    kept: Mask,
+    threads: Threads = ONE_THREAD,
 ) -> tuple[Tree, Learner]:
     """Keep the sequences, and then the proposals, that `kept` marks and that can still be reached.
 
@@ -119,9 +127,14 @@ def rebuild(
     new_node, new_infoset = new["node"] == 0, new["infoset"] == 0
     founds_node = new_node.copy()
     founds_node[1:] &= keys[1:] != keys[:-1]
-    nodes = Merge.of(kept_nodes, following[founds_node])
-    infosets = Merge.of(kept_infosets, tree.first_infoset[new["decision"][new_infoset]])
-    sequences = Merge.of(kept[:size], tree.first_sequence[following])
+    sequences, infosets, nodes = threads.share(
+        lambda rows: Merge.of(*rows),
+        [
+            (kept[:size], tree.first_sequence[following]),
+            (kept_infosets, tree.first_infoset[new["decision"][new_infoset]]),
+            (kept_nodes, following[founds_node]),
+        ],
+    )
 
     decision, node, infoset = (
         nodes.old[new["decision"]],
@@ -132,20 +145,22 @@ def rebuild(
     infoset[new_infoset] = infosets.added
     numbers = np.concatenate([sequences.old, np.empty(len(proposals), np.uint32)])
     numbers[size + taken] = sequences.added
-    rebuilt = Tree.of(
-        game,
-        nodes.column(tree.bid, new["bid"][founds_node]),
-        nodes.pointers(tree.parent, nodes, decision[founds_node]),
-        sequences.pointers(tree.node, nodes, node),
-        sequences.column(tree.hand, new["hand"]),
-        sequences.pointers(tree.infoset, infosets, infoset),
-        infosets.pointers(tree.decision, nodes, decision[new_infoset]),
-        infosets.pointers(tree.previous, sequences, numbers[new["previous"][new_infoset]]),
+    previous = numbers[new["previous"][new_infoset]]
+    columns = threads.share(
+        call,
+        [
+            partial(nodes.column, tree.bid, new["bid"][founds_node]),
+            partial(nodes.pointers, tree.parent, nodes, decision[founds_node]),
+            partial(sequences.pointers, tree.node, nodes, node),
+            partial(sequences.column, tree.hand, new["hand"]),
+            partial(sequences.pointers, tree.infoset, infosets, infoset),
+            partial(infosets.pointers, tree.decision, nodes, decision[new_infoset]),
+            partial(infosets.pointers, tree.previous, sequences, previous),
+            partial(sequences.column, learner.regret),
+            partial(sequences.column, learner.strategy, new_infoset / 2),
+            partial(sequences.column, learner.average),
+            partial(infosets.column, learner.challenge_regret),
+            partial(infosets.column, learner.challenge_average),
+        ],
     )
-    return rebuilt, Learner(
-        sequences.column(learner.regret),
-        sequences.column(learner.strategy, new_infoset / 2),
-        sequences.column(learner.average),
-        infosets.column(learner.challenge_regret),
-        infosets.column(learner.challenge_average),
-    )
+    return Tree.of(game, *columns[: len(STORED)], threads=threads), Learner(*columns[len(STORED) :])

@@ -19,16 +19,19 @@ from dudo._engine.passes import Passes
 from dudo._engine.subgame import Subgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree, realisation_plan
-from dudo._engine.updates import UpdateRule
+from dudo._engine.updates import UpdateRule, schedule_of
 from dudo._tables import Floats
 
 # These were tuned by the work to reach a gap, which is not sensitive to any of them.
 GROWTH, FIRST_GROWTH = 0.4, 500  # a step adds at most this share of sequences, plus this many
 WORTH = 2.5  # a new sequence must gain this many times its share of a best response's gain
-UNUSED = 1e-3  # a sequence is dropped below this average probability, or below that gain
+# A dropped sequence takes its hand's later moves with it, and is slow to return. So it is dropped
+# only once its average probability is below both this, and that gain to this power.
+UNUSED, CAUTION = 1e-3, 1.5
 BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
 FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
 FORGETTING, FORGETFUL = 0.4, 0.007  # the average forgets this much in a step that adds this share
+RECENCY = 10  # in any case, iteration t counts t ** RECENCY times what its update rule says
 READINESS = 0.02  # a player prepares for each of their trembles as if it were this much likelier
 
 # Costs, in units of one sequence for one iteration.
@@ -105,11 +108,12 @@ class Search:
         """
         backend, before = self._backend(threads), self.iterations
         count = int(min(max(self._iterations_wanted(), least_iterations), most_iterations))
-        _, value, recent = self._iterate(backend, count, interrupted)
+        schedule, keeping = schedule_of(self.rule, self.iterations, count)
+        _, value, recent = self._iterate(backend, schedule, interrupted)
 
-        kept = self.rule.kept(before, before + count)
+        kept = keeping.prod() * (before / (before + count)) ** RECENCY
         kept *= 1 - FORGETTING * min(1, self.pace / FORGETFUL)
-        average, reach = backend.average(self.learner, kept, recent)
+        average, reach = backend.average(self.learner, float(kept), recent)
         self.work += STEP_COST + int(self.size * (REBUILD_COST + RESPONSE_COST * len(growing)))
 
         estimate, size = Estimate(self.tree, average, reach, value, {}, backend.locked), len(reach)
@@ -121,7 +125,8 @@ class Search:
         self, count: int, interrupted: Callable[[], bool], after_update: AfterUpdate
     ) -> None:
         """Run iterations on the tree as it is, for a caller who keeps the average."""
-        self._iterate(self._backend(ONE_THREAD), count, interrupted, after_update)
+        schedule, _ = schedule_of(self.rule, self.iterations, count)
+        self._iterate(self._backend(ONE_THREAD), schedule, interrupted, after_update)
 
     def _backend(self, threads: Threads) -> Backend:
         locked = Locked.of(self.game, self.tree, self.locks, self.iterations)
@@ -130,11 +135,10 @@ class Search:
     def _iterate(
         self,
         backend: Backend,
-        count: int,
+        schedule: Floats,
         interrupted: Callable[[], bool],
         after_update: AfterUpdate | None = None,
     ) -> Iterated:
-        schedule = self.rule.schedule(self.iterations, count)
         iterated = backend.iterate(self.learner, schedule, interrupted, after_update)
         self.iterations += iterated.done
         self.work += self.size * iterated.done
@@ -157,7 +161,7 @@ class Search:
             estimate.best[player] = backend.respond(player, estimate.reach)
             bar = times * WORTH * max(estimate.gain(player), 1e-8) / shares
             backend.propose(player, *self._importance(player, estimate), bar)
-        unused = min(UNUSED, *map(estimate.gain, growing))
+        unused = min(UNUSED, min(map(estimate.gain, growing)) ** CAUTION)
         self.tree, self.learner, added = backend.rebuild(
             self.learner, estimate.average, unused, room
         )

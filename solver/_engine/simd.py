@@ -45,7 +45,7 @@ def _model(manager: Any, kind: _VectorType) -> Any:
     return models.PrimitiveModel(manager, kind, _in_llvm(kind.element, kind.lanes))
 
 
-def _operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Turn `emit(context, builder, kinds, *values)` into a function that kernels can call.
 
     `result` gives its type from those of its arguments.
@@ -64,7 +64,7 @@ def _operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Cal
     return decorate
 
 
-def _address(context: Any, builder: Any, kinds: Any, array: Any, index: Any, vector: Any) -> Any:
+def address(context: Any, builder: Any, kinds: Any, array: Any, index: Any, vector: Any) -> Any:
     """A pointer to the vector that starts at `array[index]`; missing trailing indices are 0."""
     if isinstance(kinds[1], types.BaseTuple):
         given = list(zip(cgutils.unpack_tuple(builder, index), kinds[1], strict=True))
@@ -83,12 +83,12 @@ def _repeat(builder: Any, value: Any, vector: Any) -> Any:
 
 
 def _load_and_splat(lanes: int) -> tuple[Callable[..., Any], Callable[..., Any]]:
-    @_operation(lambda array, _: _VectorType(array.dtype, lanes))
+    @operation(lambda array, _: _VectorType(array.dtype, lanes))
     def load(context: Any, builder: Any, kinds: Any, array: Any, index: Any) -> Any:
         vector = _in_llvm(kinds[0].dtype, lanes)
-        return builder.load(_address(context, builder, kinds, array, index, vector), align=4)
+        return builder.load(address(context, builder, kinds, array, index, vector), align=4)
 
-    @_operation(lambda _: _VectorType(types.float32, lanes))
+    @operation(lambda _: _VectorType(types.float32, lanes))
     def splat(context: Any, builder: Any, kinds: Any, value: Any) -> Any:
         single = context.cast(builder, value, kinds[0], types.float32)
         return _repeat(builder, single, _in_llvm(types.float32, lanes))
@@ -100,23 +100,23 @@ load, splat = _load_and_splat(WIDTH)
 load_wide, splat_wide = _load_and_splat(WIDE)
 
 
-@_operation(lambda *_: types.none)
+@operation(lambda *_: types.none)
 def store(context: Any, builder: Any, kinds: Any, array: Any, index: Any, value: Any) -> Any:
-    builder.store(value, _address(context, builder, kinds, array, index, value.type), align=4)
+    builder.store(value, address(context, builder, kinds, array, index, value.type), align=4)
     return context.get_dummy_value()
 
 
-@_operation(lambda left, _: left)
+@operation(lambda left, _: left)
 def maximum(context: Any, builder: Any, kinds: Any, left: Any, right: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
 
-@_operation(lambda *kinds: kinds[-1])
+@operation(lambda *kinds: kinds[-1])
 def lookup(
     context: Any, builder: Any, kinds: Any, keys: Any, index: Any, shift: Any, table: Any
 ) -> Any:
     """`table[key >> shift & 7]` for each of the eight uint32 keys from `keys[index]` on."""
-    packed = builder.load(_address(context, builder, kinds, keys, index, _KEYS), align=4)
+    packed = builder.load(address(context, builder, kinds, keys, index, _KEYS), align=4)
     shifts = _repeat(builder, context.cast(builder, shift, kinds[2], types.uint32), _KEYS)
     chosen = builder.and_(builder.lshr(packed, shifts), _KEYS([WIDTH - 1] * WIDTH))
     feature, instruction, bits = _PERMUTES[kinds[-1].element]
@@ -133,7 +133,7 @@ def lookup(
 
 
 def _define_arithmetic(instruction: str, *operators: Any) -> None:
-    @_operation(lambda left, _: left)
+    @operation(lambda left, _: left)
     def apply(context: Any, builder: Any, kinds: Any, left: Any, right: Any) -> Any:
         return getattr(builder, instruction)(left, right, flags=["contract"])
 

@@ -9,11 +9,14 @@ Result = TypeVar("Result")
 
 
 class Threads:
-    """At most `count` threads. Results are in the order of their parts, whoever ran them."""
+    """At most `count` threads, the caller's among them.
+
+    Results are in the order of their parts, whoever ran them.
+    """
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self._pool = ThreadPoolExecutor(count)  # which starts a thread only when one is needed
+        self._pool = ThreadPoolExecutor(max(1, count - 1))  # it starts a thread only once needed
 
     def __enter__(self) -> Self:
         return self
@@ -40,10 +43,6 @@ class Threads:
                     helper.result()
             task.clear()
         return results
-
-    def hand_out(self, work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
-        """Give each long part a thread, and wait. One that is done helps with what others share."""
-        return list(self._pool.map(work, parts))
 
 
 def _take(

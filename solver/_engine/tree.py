@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from dudo._engine.jit import inlined, kernel
 from dudo._engine.subgame import Subgame
+from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._tables import WIDTH, Floats, Indices
 
 START = 1
@@ -41,11 +42,16 @@ class Tree(NamedTuple):
     counts: Indices  # [sequence + WIDTH]: those of its hand, as in `KernelTables`
 
     @classmethod
-    def of(cls, game: Subgame, *columns: NDArray[np.unsignedinteger]) -> Self:
+    def of(
+        cls, game: Subgame, *columns: NDArray[np.unsignedinteger], threads: Threads = ONE_THREAD
+    ) -> Self:
         """The tree with these `STORED` columns."""
         firsts = np.empty((3, len(columns[0]) + 1), np.uint32)
         tree = cls._make([*columns, *firsts, np.zeros(len(columns[2]) + WIDTH, np.uint32)])
-        _index(tree, game.tables.counts)
+        owners = tree.parent, tree.node, tree.decision
+        threads.share(lambda part: _find_starts(owners[part], firsts[part]), range(len(owners)))
+        tree.first_child[0] = START
+        _copy_counts(tree, game.tables.counts)
         return tree
 
     @classmethod
@@ -99,6 +105,13 @@ class Tree(NamedTuple):
     def sequences_of(self, node: int) -> slice:
         return slice(int(self.first_sequence[node]), int(self.first_sequence[node + 1]))
 
+    def with_lowest_opening(self, old: int, new: int) -> Self:
+        """The tree in which a lower opening takes the place of the lowest, if it has that."""
+        bid = self.bid.copy()
+        lowest = bid[START + 1 : START + 2]
+        lowest[lowest == old] = new
+        return self._replace(bid=bid)
+
     def path(self, bids: Iterable[int]) -> list[int]:
         """The nodes of a bidding that the tree has, from the start of play."""
         path = [START]
@@ -134,7 +147,7 @@ def sequences(tree: Tree, node: int) -> range:
     return range(tree.first_sequence[node], tree.first_sequence[node + 1])
 
 
-@inlined
+@kernel
 def _find_starts(owner: Indices, first: Indices) -> None:
     """Set `first[node]` to the first place where the sorted `owner` holds that node or a later."""
     first[:] = len(owner)
@@ -146,12 +159,8 @@ def _find_starts(owner: Indices, first: Indices) -> None:
 
 
 @kernel
-def _index(tree: Tree, counts: Indices) -> None:
-    """Fill the columns of `tree` that are not stored. `counts` is [depth, hand], repeating."""
-    _find_starts(tree.parent, tree.first_child)
-    tree.first_child[0] = START
-    _find_starts(tree.node, tree.first_sequence)
-    _find_starts(tree.decision, tree.first_infoset)
+def _copy_counts(tree: Tree, counts: Indices) -> None:
+    """Fill `tree.counts`. `counts` is [depth, hand], repeating."""
     player, first = 0, np.uint32(0)
     while first < len(tree.bid):
         end = tree.first_child[first]

@@ -40,14 +40,6 @@ def decode_game(fields: dict[str, Any]) -> tuple[Round, Stakes]:
     return round, stakes
 
 
-def decode_number(field: Any) -> float:
-    return checked(field, Number)
-
-
-def decode_count(field: Any) -> int:
-    return checked(field, Count)
-
-
 def encode_floor(floor: int) -> dict[str, int | None]:
     """The format names the bid just below the floor, and has a cap, which nothing reads."""
     return {"low": floor - 1, "cap": None}

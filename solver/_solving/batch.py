@@ -1,4 +1,4 @@
-"""Many rounds at once. Each slice of each seat is a job of its own, for any executor.
+"""Many rounds at once. Each slice of each round is a job of its own, for any executor.
 
 A job carries its whole state there and back, so workers share no disk and any of them may die.
 """
@@ -8,7 +8,7 @@ import pickle
 import threading
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,7 +21,7 @@ from dudo._policy.policy import save_unless_beaten
 from dudo._policy.stakes import are_for_match, game_title
 from dudo._solving import saving
 from dudo._solving.interrupts import deferring_signals
-from dudo._solving.run import Progress, Run, SeatsRun
+from dudo._solving.run import Progress, Run
 from dudo._solving.slices import advance_elsewhere, compile_kernels
 from dudo._solving.solve import drive
 from dudo._solving.stopping import StopCriteria
@@ -88,41 +88,27 @@ class _Active:
     task: Task
     saver: saving.Saver
     seconds_before: float
-    slices: list[Future[tuple[bytes, float]]] = field(default_factory=list)
-
-    @property
-    def run(self) -> SeatsRun:
-        assert isinstance(self.saver.run, SeatsRun)
-        return self.saver.run
+    slice: Future[bytes] | None = None
 
     @property
     def ready(self) -> bool:
-        return all(future.done() for future in self.slices)
+        return self.slice is None or self.slice.done()
 
     @property
     def seconds(self) -> float:
         return self.saver.run.seconds - self.seconds_before
 
-    def submit(self, workers: Workers) -> None:
-        run, criteria = self.run, self.task.criteria
+    def submit(self, executor: Executor, threads: int) -> None:
+        state, criteria = pickle.dumps(self.saver.run), self.task.criteria
+        left = criteria.seconds_left(self.seconds)
         with explaining_failures():
-            self.slices = [
-                workers.executor.submit(
-                    advance_elsewhere,
-                    pickle.dumps(jobs),
-                    slice,
-                    criteria.seconds_left(self.seconds),
-                )
-                for jobs, slice in run.next_slices(criteria)
-            ]
+            self.slice = executor.submit(advance_elsewhere, state, criteria, left, threads)
 
     def collect(self) -> None:
-        with explaining_failures():
-            states, seconds = zip(*(future.result() for future in self.slices), strict=True)
-            self.run.jobs = [job for state in states for job in pickle.loads(state)]
-            self.slices = []
-        self.saver.run.record(max(seconds))
-        self.saver.save_if_due()
+        if self.slice:
+            with explaining_failures():
+                self.saver.run, self.slice = pickle.loads(self.slice.result()), None
+            self.saver.save_if_due()
 
     def finish(self, stopped: str, report: Report | None) -> None:
         self.saver.save()
@@ -175,18 +161,17 @@ class _Batch:
             if size == 0:
                 time.sleep(POLL_SECONDS)
             elif not any(each.ready for each in self.active):
-                running = [f for each in self.active for f in each.slices if not f.done()]
+                running = [each.slice for each in self.active if each.slice]
                 wait(running, POLL_SECONDS, FIRST_COMPLETED)
 
     def _tend(self, each: _Active, stop: threading.Event) -> None:
         """Take a round's finished slice, and start its next or finish it."""
-        if each.slices:
-            each.collect()
+        each.collect()
         run = each.saver.run
         if stopped := run.reason_to_stop(each.task.criteria, each.seconds, stop.is_set()):
             self.active.remove(each)
             each.finish(stopped, self.report)
             return
-        each.submit(self.workers)
+        each.submit(self.workers.executor, max(1, self.workers.cores // len(self.active)))
         if self.report:
             self.report(each.task.round, run.progress(), None)

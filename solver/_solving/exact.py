@@ -5,8 +5,9 @@ import time
 from collections.abc import Callable
 
 from dudo._engine.certificate import guarantee
-from dudo._solving.run import Progress, SeatsRun
+from dudo._solving.run import Progress
 from dudo._solving.stopping import StopCriteria, usual_gap
+from dudo._solving.two_players import TwoPlayerRun
 from dudo.games._internal import Round
 
 HANDOVER_GAP, HANDOVER_BIDS = 1e-5, 30  # a longer ladder takes CFR too long to that gap
@@ -28,7 +29,7 @@ def exact_criteria(
 
 
 def prove(
-    run: SeatsRun,
+    run: TwoPlayerRun,
     seconds: float,
     callback: Callable[[Progress], object] | None,
     ctrl_c: threading.Event,
@@ -40,14 +41,12 @@ def prove(
         return ctrl_c.is_set() or time.perf_counter() - start > seconds
 
     start = time.perf_counter()
-    search = Search(run.round, [job.best for job in run.jobs], interrupted)
+    search = Search(run.round, list(run.strategies), interrupted)
     while not (search.stopped or interrupted()):
         search.step()
         if callback:
             callback(run.progress()._replace(seconds=run.seconds + time.perf_counter() - start))
     for strategy in search.strategies():
-        job, certified = run.jobs[strategy.seat], guarantee(strategy, run.stakes)
-        if certified > job.guarantee:
-            job.best, job.guarantee = strategy, certified
+        run.keep_if_better(strategy, guarantee(strategy, run.stakes))
     run.record(time.perf_counter() - start)
     return search.stopped or ("interrupt" if ctrl_c.is_set() else "time"), search.proof

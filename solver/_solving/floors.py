@@ -1,19 +1,26 @@
-"""The action abstraction: a floor under each seat's bids, where it starts, and how it falls.
+"""The action abstraction: a floor under the bids, where it starts, and how it falls.
 
-A floor is the lowest bid that the seat may make, so 1 is no floor.
+A floor is the lowest bid that a seat may make, so 1 is no floor. Both seats' games have the same
+tree, which starts at the lowest opening that the opener's floor allows. In the opener's game that
+opening is what it says. In the responder's it stands for all lower ones too, and is always true.
 
 Under `face-first` every face has its safe bids, so no floor could leave out just those. There a
 floor leaves out whole faces instead. That costs little: a bid on a lower face mostly lets the other
 player choose where the bidding on the highest face starts.
 """
 
+import math
+from functools import lru_cache
+
 import numpy as np
 
+from dudo._engine.strategy import lowest_bid
 from dudo._engine.subgame import Abstraction, Subgame
 from dudo._tables import Doubles, Stakes, tables_of
 from dudo.games._internal import Round
 
 SHORT_LADDER = 12
+START_RISK, RISK_PER_DECADE = 0.302, 0.073  # for a gap of 0.01, and for each factor of 10
 LEAST_RISK, MOST_RISK = 0.2, 0.5
 
 
@@ -23,25 +30,55 @@ def has_short_ladder(round: Round) -> bool:
 
 
 def first_floor(round: Round, gap: float) -> int:
-    """Both floors start at the highest opening that is unlikely enough to be false.
+    """A floor that cannot fall, for a search that must come near `gap`."""
+    if has_short_ladder(round):
+        return 1
+    if round.rules.face_first:
+        return _faces(round)[-1]
+    return _highest_floor(round, min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK))
 
-    A wider gap allows a riskier floor. A narrow one starts no lower than `LEAST_RISK` allows, since
-    a floor that is too high costs little time, and one that is too low a great deal. Under
-    `face-first` they start at the highest face, whatever the gap.
+
+def start_floor(round: Round, gap: float) -> int:
+    """The opener's first floor in a solve. A wider gap allows a riskier lowest opening.
+
+    A floor that is too high costs little time, and one that is too low a great deal.
     """
     if has_short_ladder(round):
         return 1
     if round.rules.face_first:
-        return _floors(round)[-1]
-    risk = min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK)
-    return 1 + [0, 0, *round.openings][np.count_nonzero(_risks(round) <= risk)]
+        return max(1, _faces(round)[-1] - 1)
+    return _highest_floor(round, START_RISK + RISK_PER_DECADE * math.log10(max(gap, 1e-4) / 0.01))
 
 
-def _floors(round: Round) -> list[int]:
-    """The floors that are worth a try, lowest first."""
+def lower_floor(round: Round, floor: int, excess: float) -> int:
+    """The next floor, if this one costs `excess` times what it may.
+
+    Each lower opening halves the cost at best. But the cost can vanish at the last bid of a
+    quantity, which leaves the responder no safe raise, so the floor stops there.
+    """
     if round.rules.face_first:
-        return [1, *(bid for bid in round.openings[1:] if round.bid(bid).quantity == 1)]
-    return [1, *(bid + 1 for bid in round.openings)]
+        return max((first - 1 for first in _faces(round) if 1 < first <= floor), default=1)
+    place = round.openings.index(lowest_bid(round, 0, floor))
+    quantity = round.bid(round.openings[place]).quantity
+    for _ in range(max(1, math.ceil(math.log2(excess)))):
+        if place and round.bid(round.openings[place]).quantity == quantity:
+            place -= 1
+    return _floor_at(round, place)
+
+
+def _highest_floor(round: Round, risk: float) -> int:
+    """At the highest opening whose chance of being false is at most `risk`."""
+    return _floor_at(round, int(np.count_nonzero(_risks(round) <= risk)) - 1)
+
+
+def _floor_at(round: Round, place: int) -> int:
+    """The floor that allows `round.openings[place]` and no lower opening."""
+    return round.openings[place - 1] + 1 if place > 0 else 1
+
+
+def _faces(round: Round) -> list[int]:
+    """Under `face-first`: each face's first bid."""
+    return [1, *(bid for bid in round.openings[1:] if round.bid(bid).quantity == 1)]
 
 
 def _risks(round: Round) -> Doubles:
@@ -54,19 +91,13 @@ def _risks(round: Round) -> Doubles:
     return risks
 
 
-def next_floors(round: Round, opener: int, responder: int) -> tuple[int, int]:
-    """The floors fall in turn, by one bid or one face, and the responder's last.
-
-    At the same floor the responder's tree is the larger, since it also answers lower openings. So
-    this order never builds a larger tree than the gap needs.
-    """
-
-    def lowered(floor: int) -> int:
-        return max((lower for lower in _floors(round) if lower < floor), default=1)
-
-    return (opener, lowered(responder)) if responder > opener else (lowered(opener), responder)
+def seat_floors(round: Round, floor: int) -> list[int]:
+    """By seat, if the opener has this one."""
+    return [floor, lowest_bid(round, 0, floor) + 1 if floor > 1 else 1]
 
 
+@lru_cache(maxsize=16)
 def seats_game(round: Round, stakes: Stakes, seat: int, floor: int) -> Subgame:
-    """The round in which `seat` has a floor, and its opponent may make any bid."""
-    return Subgame(tables_of(round, stakes, seat), abstraction=Abstraction(floor, merged=seat == 1))
+    """The round in which `seat` keeps to the floor, and its opponent may make any bid."""
+    abstraction = Abstraction(seat_floors(round, floor)[seat], merged=seat == 1)
+    return Subgame(tables_of(round, stakes, seat), abstraction=abstraction)

@@ -5,6 +5,9 @@ from pathlib import Path, PurePosixPath
 
 import psutil
 
+from dudo.games._internal import DudoError, is_whole, quoted
+
+MOST_THREADS = 1024
 CGROUPS, MEMBERSHIPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
@@ -12,6 +15,17 @@ def cores() -> int:
     from loky import cpu_count  # slow to import, for the commands that load no kernels
 
     return int(cpu_count())
+
+
+def thread_count(wanted: int | None) -> int:
+    """A user's `threads`, checked. By default there is one for each core."""
+    if wanted is None:
+        return cores()
+    if isinstance(wanted, bool) or not is_whole(wanted, 1, MOST_THREADS):
+        raise DudoError(
+            f"the threads must be a whole number from 1 to {MOST_THREADS}, not {quoted(wanted)}"
+        )
+    return int(wanted)
 
 
 def total_memory() -> int:

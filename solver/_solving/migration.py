@@ -1,8 +1,9 @@
-"""Reading a checkpoint of format 1 as one of format 2. docs/files.md describes both.
+"""Reading a checkpoint of format 1 or 2 as one of format 3. docs/files.md describes them.
 
 The result is checked like any other checkpoint, so nothing here needs to trust the file.
 """
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,26 +11,40 @@ from numpy.typing import NDArray
 
 from dudo._engine.tree import START, STORED
 from dudo._policy.archive import Reader
-from dudo._policy.codec import Blocks
-from dudo.games._internal import DudoError
+from dudo._policy.codec import Blocks, decode_floor, encode_floor
+from dudo._solving.schedule import Schedule
+from dudo.games._internal import DudoError, Round
 
 
-def upgrade_fields(fields: dict[str, Any]) -> dict[str, Any]:
-    """Each seat goes on from its first stage, which is the looser one while a trial is on."""
-    seats = []
-    for seat in fields["seats"]:
-        stage = seat["stages"][0]
-        search = stage | {"pace": 0}
-        seats.append(seat | {"value": stage["value"], "lag": 1, "search": search})
-    ages = [seat["search"]["iterations"] for seat in seats]
-    return fields | {
-        "seats": seats,
-        "schedule": {"exploring": True, "until": min(ages), "settled_age": 0, "distance": 1},
-        "last_gain": [max(ages), fields["last_gain"][1]],
-    }
+def upgrade(reader: Reader, round: Round, kinds: dict[str, Any]) -> tuple[dict[str, Any], Blocks]:
+    """The fields, and the search's arrays, which have those `kinds`.
+
+    These formats have a search for each seat. The solve goes on from the one whose tree starts at
+    the lower opening. In format 1 that is a seat's first stage: the looser, while a trial is on.
+    """
+    seats = reader.fields["seats"]
+    searches = [
+        seat["stages"][0] | {"pace": 0} if reader.version == 1 else seat["search"] for seat in seats
+    ]
+    # The responder's tree starts at the bid just under its floor, so its opener's floor is lower.
+    floor, under = (decode_floor(round, search) for search in searches)
+    floors = floor, max((bid + 1 for bid in round.openings if bid < under - 1), default=1)
+    seat = min((0, 1), key=lambda seat: (floors[seat], -searches[seat]["iterations"]))
+    if reader.version == 1:
+        arrays = _from_cells(reader, seat)
+    else:
+        arrays = {name: reader.array(f"seat{seat}/search/{name}", kinds[name]) for name in kinds}
+
+    age, iterations = searches[seat]["iterations"], max(each["iterations"] for each in seats)
+    counters = {"earlier": iterations - age, "full": seats[seat]["full"]}
+    return reader.fields | {
+        "search": searches[seat] | encode_floor(floors[seat]) | counters,
+        "schedule": asdict(Schedule(seat, began=age)),
+        "last_gain": [iterations, reader.fields["last_gain"][1]],
+    }, arrays
 
 
-def upgrade_search(reader: Reader, seat: int) -> Blocks:
+def _from_cells(reader: Reader, seat: int) -> Blocks:
     """Format 1 has one list of cells: at each decision the raises, and then the challenges."""
 
     def read(name: str, kind: type = np.int64) -> NDArray[Any]:

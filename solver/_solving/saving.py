@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from dudo._bounds import format_gap
-from dudo._engine.updates import UpdateRule
+from dudo._engine.updates import UpdateRule, title_of
 from dudo._files import check_writable, holds_nothing, is_stream, taking_turns
 from dudo._policy import archive, codec
 from dudo._policy.stakes import are_for_match, game_title
@@ -21,7 +21,7 @@ FEWEST_SECONDS = 2
 SAVING_SHARE = 0.02  # of the time, at most: a large search takes a second to write
 
 Standing = tuple[float, int]
-"""How far on a run is, by its gap and then by its work. Lower is further."""
+"""How far on a run is, by its gap and then by its iterations. Lower is further."""
 
 
 def beside(policy: Path) -> Path | None:
@@ -38,7 +38,7 @@ class Problem(NamedTuple):
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        return cls(run.round, run.stakes, run.rule.title)
+        return cls(run.round, run.stakes, title_of(run.rule))
 
     @classmethod
     def at(cls, path: Path) -> Self | None:
@@ -114,7 +114,7 @@ class Saver:
         if held and held.title != own.title:
             raise DudoError(f"{path} now holds the checkpoint of another solve ({held.title})")
         try:
-            return _standing(restore(path)) if held == own else None
+            return _standing(restore(path, self.run.rule)) if held == own else None
         except DudoError:
             return None
 
@@ -125,7 +125,7 @@ class Saver:
 
 
 def _standing(run: Run) -> Standing:
-    return run.gap, -run.work
+    return run.gap, -run.iterations
 
 
 def _version_of(path: Path) -> tuple[int, int, int] | None:
@@ -137,7 +137,7 @@ def _version_of(path: Path) -> tuple[int, int, int] | None:
 
 def place_for(path: Path, round: Round, stakes: Stakes, rule: UpdateRule) -> Path:
     """The file for a solve's checkpoint: `path`, unless another solve's is or was there."""
-    own = Problem(round, stakes, rule.title)
+    own = Problem(round, stakes, title_of(rule))
     spare = own.spare_name(path)
     for each in [spare] if os.path.lexists(spare) else [path, spare]:
         held = Problem.at(each)
@@ -160,21 +160,22 @@ def resume(path: Path, round: Round, stakes: Stakes, rule: UpdateRule) -> Saver:
     source = place if place.exists() else path
     if not source.exists():
         return start(path, round, stakes, rule)
-    if not (run := restore(source)).solves(round, stakes, rule):
+    held = Problem.at(source)
+    if held and held != Problem(round, stakes, title_of(rule)):
         raise DudoError(
-            f"{source} is the checkpoint of another solve ({Problem.of(run).title}): "
+            f"{source} is the checkpoint of another solve ({held.title}): "
             "ask for the same, or start afresh"
         )
-    return Saver(run, place, resumed=True)
+    return Saver(restore(source, rule), place, resumed=True)
 
 
 def resume_if_possible(path: Path | None, round: Round, stakes: Stakes, rule: UpdateRule) -> Saver:
     if path is None:
         return start(path, round, stakes, rule)
     place = place_for(path, round, stakes, rule)
-    if Problem.at(place) == Problem(round, stakes, rule.title):
+    if Problem.at(place) == Problem(round, stakes, title_of(rule)):
         try:
-            return Saver(restore(place), place, resumed=True)
+            return Saver(restore(place, rule), place, resumed=True)
         except DudoError as error:
             warn(f"Starting {round} afresh: {error}")
     return Saver(fresh_run(round, stakes, rule), place)

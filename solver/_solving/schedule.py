@@ -1,71 +1,53 @@
-"""When the seats explore, when they settle, and when a floor falls. docs/method.md explains it.
+"""Whose turn it is in a solve of two, and when the floor falls. docs/method.md explains it.
 
 A seat's new moves look better than they are, until its opponent has learnt to answer them. So its
-guarantee is poor while it explores, and catches up with its value only once it stops.
+guarantee trails its value while it explores, and catches up once it settles: that is, once only its
+opponent gains moves. The seats take turns at both, each time aiming at a narrower gap.
 """
 
 from dataclasses import dataclass
 
-from dudo._solving.floors import first_floor, has_short_ladder, next_floors
-from dudo._solving.seat import SeatJob
-from dudo.games._internal import Round
-
-FIRST_EXPLORING = 100  # iterations
-LEAST_EXPLORING, MOST_EXPLORING = 1.25, 2.0  # exploring multiplies the iterations so far by this
-MOST_SETTLING = 1.5
-SETTLED = 0.7  # settling is done once the lags are this share of the distance between the values
-AFFORDABLE = 0.8  # floors may cost this share of the gap asked for
-BLAME = 0.65  # a floor falls once floors seem to cause this share of that distance
-RIPE = 30  # young trees alone may cause a distance of (RIPE / iterations) ** 2
+FIRST_AIM = 0.01
+NARROWING = 4  # each aim is this many times narrower than the last, down to the gap asked for,
+FURTHER = 0.6  # and after that this share of it
+EXPLORED = 6  # exploring ends once best responses gain this many times the aim between them
+SETTLED = 0.2  # and settling once the opponent's gains this share of it,
+MOST_EXPLORING, MOST_SETTLING = 3, 1.8  # or once the phase has multiplied the iterations by this
+LEAST_EXPLORING, FEWEST_EXPLORING = 1.1, 30  # a factor, and iterations
+AFFORDABLE = 0.6  # the floor may cost this share of the gap asked for
 
 
 @dataclass
 class Schedule:
+    seat: int = 0  # whose game the search plays
     exploring: bool = True
-    until: int = FIRST_EXPLORING  # the age of the younger search at which this phase ends
-    settled_age: int = 0  # that age when the seats last settled under these floors, or 0
-    distance: float = 1  # between the seats' values at that time
+    began: int = 0  # the search's iterations when this phase did
+    aim: float = FIRST_AIM  # or the gap asked for, if that is wider
+    value: float = 0.5  # the opener's chance of late
+    opener_value: float = 0.5  # that at the end of the opener's turn
+    doubt: float = 0  # how far apart the seats' values may be just because the tree is young
 
-    def advance(
-        self, round: Round, jobs: list[SeatJob], gap: float, memory: int
-    ) -> tuple[int, int]:
-        """Begin the next phase if this one is over. Returns the floors for the next slice."""
-        opener, responder = jobs
-        if not opener.iterations or has_short_ladder(round):
-            return (first_floor(round, gap),) * 2
-        floors = opener.floor, responder.floor
-        age = min(job.search.iterations for job in jobs)
-        distance = 1 - opener.value - responder.value
-        too_far = distance > AFFORDABLE * gap
+    def note(self, value: float, gain: float, iterations: int, target: float) -> float:
+        """Take in a step, after which best responses gain `gain`. `target` is the gap asked for.
+
+        Returns what the floor costs, if that has turned out to be too much, or else 0.
+        """
+        self.value += (value - self.value) / 2
+        aim = self.aim
         if self.exploring:
-            if age >= self.until:
-                self.exploring, self.until = False, int(MOST_SETTLING * age)
-        elif age >= self.until or (too_far and opener.lag + responder.lag < SETTLED * distance):
-            cost = self._cost_of_floors(age, distance)
-            needed = (2 * max(distance, 0) / gap) ** 0.5 if gap else MOST_EXPLORING
-            factor = min(max(needed, LEAST_EXPLORING), MOST_EXPLORING)
-            self.exploring, self.until = True, int(factor * age)
-            self.settled_age, self.distance = age, distance
-            if max(floors) > 1 and cost > max(
-                AFFORDABLE * gap, BLAME * distance, (RIPE / age) ** 2
-            ):
-                return self._lower(round, jobs, floors, memory)
-        return floors
-
-    def _cost_of_floors(self, age: int, distance: float) -> float:
-        """Where the distance is heading, if the rest of it shrinks with the square of the age."""
-        if not 0 < self.settled_age < age:
+            least = max(LEAST_EXPLORING * self.began, self.began + FEWEST_EXPLORING)
+            if iterations > (least if gain < EXPLORED * aim else MOST_EXPLORING * least + 300):
+                self.doubt = max(self.seat * self.doubt, gain * (0.015 + 0.8 * gain))
+                self.exploring, self.began, self.value = False, iterations, value
             return 0
-        shrinking = (self.settled_age / age) ** 2
-        return min(distance, (distance - shrinking * self.distance) / (1 - shrinking))
 
-    def _lower(
-        self, round: Round, jobs: list[SeatJob], floors: tuple[int, int], memory: int
-    ) -> tuple[int, int]:
-        lower = next_floors(round, *floors)
-        job = jobs[lower[0] == floors[0]]
-        if 2 * job.search.footprint > memory:  # a floor that falls by a bid doubles the tree
-            job.full = True
-            return floors
-        self.until, self.settled_age = FIRST_EXPLORING, 0
-        return lower
+        settled = gain < SETTLED * aim or iterations > MOST_SETTLING * self.began
+        cost = self.value - self.opener_value - self.doubt
+        if self.seat == 1 and cost > AFFORDABLE * max(target, aim / NARROWING):
+            return cost
+        if settled:
+            if self.seat == 1:
+                self.aim = max(target, aim / NARROWING) if aim > target else FURTHER * aim
+            self.seat, self.exploring, self.began = 1 - self.seat, True, iterations
+            self.opener_value = self.value
+        return 0

@@ -1,42 +1,43 @@
-"""Running one slice of a solve: all of it in this process, or one seat's on a worker."""
+"""Running one slice of a solve, in this process or on a worker."""
 
 import pickle
-import threading
 import time
+from collections.abc import Callable
 from functools import cache
 
 from dudo._engine.backend import never
 from dudo._engine.threads import ONE_THREAD, Threads
-from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, UpdateRule
-from dudo._solving.run import Run, SeatsRun
-from dudo._solving.seat import Slice, advance
+from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, Textbook, UpdateRule
+from dudo._solving.run import Run
 from dudo._solving.stopping import StopCriteria
 from dudo._solving.table import TableRun
+from dudo._solving.two_players import TwoPlayerRun
+from dudo._solving.whole_tree import TextbookRun
 from dudo._tables import Stakes
 from dudo.games._internal import RULES, Round
 
 
 def advance_here(
-    run: Run, criteria: StopCriteria, seconds: float, threads: Threads, ctrl_c: threading.Event
+    run: Run, criteria: StopCriteria, seconds: float, threads: Threads, ctrl_c: Callable[[], bool]
 ) -> None:
-    def interrupted() -> bool:
-        return ctrl_c.is_set() or time.perf_counter() - start > seconds
-
     start = time.perf_counter()
-    run.advance(criteria, interrupted, threads)
+    run.advance(criteria, lambda: ctrl_c() or time.perf_counter() - start > seconds, threads)
     run.record(time.perf_counter() - start)
 
 
-def advance_elsewhere(state: bytes, slice: Slice, seconds: float) -> tuple[bytes, float]:
+def advance_elsewhere(state: bytes, criteria: StopCriteria, seconds: float, count: int) -> bytes:
+    """The pickled run after one more slice, on `count` threads."""
     compile_kernels()
-    jobs, start = pickle.loads(state), time.perf_counter()
-    advance(jobs, slice, lambda: time.perf_counter() - start > seconds)
-    spent = time.perf_counter() - start
-    return pickle.dumps(jobs), spent
+    run = pickle.loads(state)
+    with Threads(count) as threads:
+        advance_here(run, criteria, seconds, threads, never)
+    return pickle.dumps(run)
 
 
 def fresh_run(round: Round, stakes: Stakes, rule: UpdateRule) -> Run:
-    return SeatsRun.start(round, stakes, rule) if round.seats == 2 else TableRun.start(round, rule)
+    if round.seats > 2:
+        return TableRun.start(round, stakes, rule)
+    return (TextbookRun if isinstance(rule, Textbook) else TwoPlayerRun).start(round, stakes, rule)
 
 
 @cache

@@ -1,25 +1,26 @@
-"""Solving one round in this process, on two threads."""
+"""Solving one round in this process."""
 
-import math
 import os
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from dudo._engine.threads import Threads
-from dudo._engine.updates import default_update, update_rule
+from dudo._engine.updates import UpdateRule, default_update, update_rule
 from dudo._files import as_path
 from dudo._policy.openspiel import round_of
 from dudo._policy.policy import Policy
-from dudo._solving import saving, table
+from dudo._solving import machine, saving, table
 from dudo._solving.exact import exact_criteria, prove
 from dudo._solving.interrupts import deferring_signals
-from dudo._solving.run import Progress, SeatsRun
+from dudo._solving.run import Progress
 from dudo._solving.slices import advance_here, compile_kernels
 from dudo._solving.stopping import StopCriteria
-from dudo._solving.whole_tree import advance_whole, check_size, chosen_iterations
+from dudo._solving.two_players import TwoPlayerRun
+from dudo._solving.whole_tree import check_size, chosen_iterations
 from dudo._tables import Stakes
 from dudo.games._internal import DudoError, Round, check_variant, parse_round, quoted
 
@@ -35,7 +36,8 @@ def solve(
     seconds: float | None = None,
     iterations: int | None = None,
     memory_gb: float | None = None,
-    update: str | None = None,
+    update: str | UpdateRule | None = None,
+    threads: int | None = None,
     callback: Callback | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     resume: bool = False,
@@ -43,14 +45,24 @@ def solve(
     whole_tree: bool = False,
     callback_at: Iterable[int] | None = None,
 ) -> Policy:
-    """Solve a round, given as a matchup such as "2v1" or "2v2v2", or as an OpenSpiel game.
+    """Solve a round until the first limit is met, or until Ctrl-C.
 
-    It stops at the first limit met, or at Ctrl-C, and returns the best policy so far;
-    `policy.method.stopped` says why. `callback` gets a `Progress` after every slice of work.
-    The state is saved to `checkpoint` as it goes, and `resume` goes on from there.
+    Args:
+        game: a matchup such as "2v1" or "2v2v2", or an OpenSpiel game.
+        rules, sides: those of a matchup. By default `perudo` and 6.
+        gap: the exploitability to reach. The default depends on the round's size.
+        seconds, iterations, memory_gb: further limits. The memory is 4 GB by default.
+        update: the variant of CFR, by name or as an `UpdateRule`.
+        threads: by default, one for each core that the process may use. The result is the same.
+        callback: gets a `Progress` after every slice of work.
+        checkpoint: a file to which the state is saved as it goes.
+        resume: whether to go on from that file.
+        exact: whether to go on and prove `policy.value`.
+        whole_tree: whether to run textbook CFR on the whole game.
+        callback_at: with `whole_tree`, the iterations at which to call back.
 
-    `exact` goes on to prove `policy.value`. `whole_tree` runs textbook CFR on the whole game, and
-    then `callback_at` may list the iterations at which to call back.
+    Returns:
+        The best certified policy. `policy.method.stopped` says why the solve stopped.
     """
     if isinstance(game, str):
         round = parse_round(
@@ -71,6 +83,7 @@ def solve(
         raise DudoError("callback_at needs a callback, and whole_tree=True")
     if not (callback is None or callable(callback)):
         raise DudoError(f"the callback must be a function, not {quoted(callback)}")
+    threads = machine.thread_count(threads)
     path = None if checkpoint is None else as_path(checkpoint)
     if not resume:
         saver = saving.start(path, round, stakes, rule)
@@ -81,9 +94,9 @@ def solve(
     compile_kernels(round.seats > 2)
     run, before, proof = saver.run, saver.run.seconds, None
     with deferring_signals() as stop:
-        stopped = drive(saver, criteria, callback, chosen)
+        stopped = drive(saver, criteria, callback, chosen, threads)
         if exact and stopped not in ("time", "interrupt"):
-            assert isinstance(run, SeatsRun)
+            assert isinstance(run, TwoPlayerRun)
             stopped, proof = prove(run, criteria.seconds_left(run.seconds - before), callback, stop)
     return run.policy(criteria, stopped, None if isinstance(game, str) else game, proof)
 
@@ -112,23 +125,22 @@ def drive(
     criteria: StopCriteria,
     callback: Callback | None,
     chosen: Sequence[int] = (),
+    threads: int | None = None,
 ) -> str:
     """Advance the saver's run until it should stop, and say why it did.
 
     If any iterations are `chosen`, in rising order, the callback is called only at those.
     """
     run, before = saver.run, saver.run.seconds
-    with deferring_signals() as stop, Threads(2) as threads:
+    with deferring_signals() as stop, Threads(machine.thread_count(threads)) as crew:
         while not (stopped := run.reason_to_stop(criteria, run.seconds - before, stop.is_set())):
-            left, place = criteria.seconds_left(run.seconds - before), bisect(chosen, run.age)
-            due = chosen[place] if place < len(chosen) else math.inf
-            if run.rule.whole_tree and isinstance(run, SeatsRun):
-                advance_whole(run, min(due, criteria.iterations or math.inf), left, stop)
-            else:
-                advance_here(run, criteria, left, threads, stop)
+            left, due = criteria.seconds_left(run.seconds - before), criteria.iterations
+            if (place := bisect(chosen, run.iterations)) < len(chosen):
+                due = min(chosen[place], due or chosen[place])
+            advance_here(run, replace(criteria, iterations=due), left, crew, stop.is_set)
             saver.save_if_due()
             try:
-                if callback and (not chosen or run.age == due):
+                if callback and (not chosen or run.iterations in chosen[place : place + 1]):
                     callback(run.progress())
             except BaseException:
                 saver.save()

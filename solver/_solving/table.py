@@ -11,7 +11,7 @@ from typing import Self
 
 from dudo._bounds import Gains
 from dudo._engine.quantise import quantise
-from dudo._engine.search import Estimate, Search
+from dudo._engine.search import Estimate
 from dudo._engine.strategy import MOST_ACTIONS, Strategy
 from dudo._engine.table.arrays import arrays_of
 from dudo._engine.table.certificate import values_and_gains
@@ -19,12 +19,13 @@ from dudo._engine.table.passes import table_search
 from dudo._engine.table.subgame import TableSubgame
 from dudo._engine.threads import Threads
 from dudo._engine.updates import UpdateRule
-from dudo._solving.run import FEWEST_ITERATIONS, SLICE_SHARE, Run, search_memory
-from dudo._solving.seat import FINENESS, NOTABLE, QUANTISING
+from dudo._solving.run import FINENESS, QUANTISING, Run
 from dudo._solving.stopping import StopCriteria
 from dudo._tables import Stakes
 from dudo.games._internal import Bid, DudoError, Round
 
+NOTABLE = 0.05  # a profile is certified once it would close this much of the gap
+NEW_MOVE = 3  # times the gain that one needs with two players
 MERGED_RISK = 1 / 3  # the openings that are merged are false at most this often
 FEWEST_DICE = 6  # a smaller round needs no floor
 
@@ -59,75 +60,38 @@ def table_game(round: Round, floor: int) -> TableSubgame:
     return TableSubgame(arrays_of(round), merged=floor - 1)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class TableRun(Run):
-    search: Search
-    floor: int
-    best: tuple[Strategy, ...]
-    gains: Gains  # of `best`
-    earlier: int = 0  # the iterations under higher floors
-    at_limit: bool = False
+    """`floor` is that of every seat but the opener."""
+
+    gains: Gains  # of `strategies`
 
     @classmethod
-    def start(cls, round: Round, rule: UpdateRule) -> Self:
+    def start(cls, round: Round, stakes: Stakes, rule: UpdateRule) -> Self:
         floor = highest_safe_bid(round, round.raises(None, 0)) + 1
         best = tuple(Strategy.simplest(round, seat) for seat in range(round.seats))
-        search = table_search(table_game(round, floor), rule)
-        return cls(search, floor, best, values_and_gains(best))
-
-    @property
-    def strategies(self) -> tuple[Strategy, ...]:
-        return self.best
-
-    @property
-    def searches(self) -> list[Search]:
-        return [self.search]
+        search, gains = table_search(table_game(round, floor), rule), values_and_gains(best)
+        return cls(search=search, stakes=stakes, floor=floor, strategies=best, gains=gains)
 
     @property
     def floors(self) -> list[int]:
         return [1, *[self.floor] * (self.round.seats - 1)]
 
     @property
-    def stakes(self) -> Stakes:
-        return Stakes.alone(self.round)
-
-    @property
     def certificate(self) -> Gains:
         return self.gains
-
-    @property
-    def counts(self) -> list[int]:
-        return [self.earlier + self.search.iterations]
-
-    @property
-    def work(self) -> int:
-        return self.iterations
-
-    @property
-    def full(self) -> bool:
-        return self.at_limit
 
     def advance(
         self, criteria: StopCriteria, interrupted: Callable[[], bool], threads: Threads
     ) -> None:
-        search, memory = self.search, search_memory(criteria)
-        until = self.age + max(int(SLICE_SHARE * self.age), FEWEST_ITERATIONS)
-        growing, most = dict.fromkeys(range(self.round.seats), 1), criteria.iterations or math.inf
-        best, hoped, ending = None, self.gap, False
-        while search.iterations < until and not ending:
-            self.at_limit = 1.05 * search.footprint > memory
-            estimate = search.step(
-                growing,
-                most_iterations=most - self.iterations,
-                most_bytes=memory,
-                threads=threads,
-                interrupted=interrupted,
-            )
+        growing, best, hoped = dict.fromkeys(range(self.round.seats), NEW_MOVE), None, self.gap
+        for estimate in self._steps(growing, criteria, interrupted, threads):
             if (gap := sum(map(estimate.gain, growing))) < hoped:
                 best, hoped = estimate, gap
-            reached = hoped < (1 - QUANTISING) * criteria.gap
-            ending = reached or interrupted() or self.iterations >= most
-        if best and (ending or hoped < (1 - NOTABLE) * self.gap):
+            if reached := hoped < (1 - QUANTISING) * criteria.gap:
+                break
+        due = reached or self._must_stop(criteria, interrupted)
+        if best and (due or hoped < (1 - NOTABLE) * self.gap):
             certified = self._certify(best, hoped, threads)
             if self.floor > 1 and certified > max(2 * hoped, criteria.gap):
                 self._lower_floor()
@@ -141,7 +105,7 @@ class TableRun(Run):
         )
         gains = values_and_gains(strategies, threads)
         if gains.gap < self.gap:
-            self.best, self.gains = tuple(strategies), gains
+            self.strategies, self.gains = tuple(strategies), gains
         return gains.gap
 
     def _lower_floor(self) -> None:
@@ -149,5 +113,5 @@ class TableRun(Run):
         round = self.round
         risk = risk_of(round, round.bid(self.floor - 1)) / 2
         self.floor = highest_safe_bid(round, round.raises(None, 0), risk) + 1
-        self.earlier, self.last_gain = self.iterations, (self.age, self.gap)
+        self.earlier = self.iterations
         self.search = table_search(table_game(round, self.floor), self.rule)

@@ -3,9 +3,8 @@
 It has no growth, floors or forgetting, and it reports the latest average rather than the best.
 """
 
-import threading
-import time
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
@@ -16,9 +15,11 @@ from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
 from dudo._engine.quantise import quantise
 from dudo._engine.search import Search
+from dudo._engine.threads import Threads
 from dudo._engine.tree import Tree, realisation_plan
-from dudo._solving.run import SeatsRun
+from dudo._engine.updates import schedule_of
 from dudo._solving.stopping import StopCriteria
+from dudo._solving.two_players import TwoPlayerRun
 from dudo._tables import Floats
 from dudo.games._internal import DudoError, Round, is_whole, quoted
 
@@ -58,47 +59,39 @@ def chosen_iterations(given: Any) -> list[int]:
     return sorted(set(map(int, chosen)))
 
 
-def advance_whole(run: SeatsRun, most: float, seconds: float, ctrl_c: threading.Event) -> None:
-    """Do one slice, up to `most` iterations in all, and certify the average strategies."""
-    start, search = time.perf_counter(), run.jobs[0].search
-    if not search.iterations:
-        search = Search.start_whole(search.game, search.rule)
-    tree, learner, dealt = search.tree, search.learner, search.game.dealt
+class TextbookRun(TwoPlayerRun):
+    def advance(
+        self, criteria: StopCriteria, interrupted: Callable[[], bool], threads: Threads
+    ) -> None:
+        search, left = self.search, (criteria.iterations or math.inf) - self.iterations
+        count = int(min(left, 1 + SLICE_SHARE * search.iterations))
+        search.iterate(count, interrupted, _Textbook(search, count).after_update)
 
-    def interrupted() -> bool:
-        return ctrl_c.is_set() or time.perf_counter() - start > seconds
-
-    count = int(min(most - search.iterations, 1 + SLICE_SHARE * search.iterations))
-    search.iterate(count, interrupted, _Textbook(search).after_update)
-
-    before = learner.average[tree.previous[tree.infoset]]
-    average = (learner.average / np.where(before > 0, before, 1)).astype(np.float32)
-    reach = realisation_plan(tree, dealt, average)
-    for job in run.jobs:
-        job.search, job.iterations = search, search.iterations
-        job.work = search.size * search.iterations
-        job.best = quantise(run.round, job.seat, 1, tree, average, reach, FINENESS)
-        job.guarantee = guarantee(job.best, run.stakes)
-    run.record(time.perf_counter() - start)
+        tree, weights = search.tree, search.learner.average
+        before = weights[tree.previous[tree.infoset]]
+        average = (weights / np.where(before > 0, before, 1)).astype(np.float32)
+        reach = realisation_plan(tree, search.game.dealt, average)
+        for seat in 0, 1:
+            strategy = quantise(self.round, seat, 1, tree, average, reach, FINENESS)
+            self.keep(strategy, guarantee(strategy, self.stakes))
 
 
 class _Textbook:
     """What the textbook does between updates, beyond the search's own arithmetic."""
 
-    def __init__(self, search: Search) -> None:
-        self._search, self._iteration = search, search.iterations
+    def __init__(self, search: Search, count: int) -> None:
+        rows, kept = schedule_of(search.rule, search.iterations, count)
+        self._search, self._coming = search, zip(kept, rows[:, 3], strict=True)
         self._remember()
 
     def after_update(self, player: int, reach: Floats) -> None:
-        search = self._search
+        tree, learner = self._search.tree, self._search.learner
         if player == 0:  # both seats count as they played at the start of the iteration
-            self._iteration += 1
-            search.learner.average[:] *= search.rule.kept(self._iteration - 1, self._iteration)
-            search.learner.average[:] += realisation_plan(
-                search.tree, search.game.dealt, self._strategy
-            )
-        if not search.rule.prediction:  # which plays by more than its regrets
-            _keep_ties(search.tree, search.learner, reach, self._idle, self._strategy)
+            kept, self._prediction = next(self._coming)
+            learner.average[:] *= kept
+            learner.average[:] += realisation_plan(tree, self._search.game.dealt, self._strategy)
+        if not self._prediction:  # which plays by more than its regrets
+            _keep_ties(tree, learner, reach, self._idle, self._strategy)
         self._remember()
 
     def _remember(self) -> None:

@@ -26,6 +26,8 @@ class Workers(NamedTuple):
     executor: Executor
     size: Callable[[], int]
     """How many jobs can run at once just now. It raises once the workers are gone for good."""
+    cores: int = 0
+    """How many the jobs may share out. With fewer, as on a cluster, each job has one thread."""
 
 
 @contextmanager
@@ -42,20 +44,23 @@ def explaining_failures() -> Iterator[None]:
         raise DudoError(f"a job failed ({cause}): {_GO_ON}") from error
 
 
-def process_count(round_bytes: float, wanted: int | None = None) -> int:
-    """Unless a number is wanted, one for each core, as far as memory allows."""
-    return wanted or max(1, min(machine.cores(), int(machine.available_memory() / round_bytes)))
+def process_count(round_bytes: float) -> int:
+    """One for each core, as far as memory allows."""
+    return max(1, min(machine.cores(), int(machine.available_memory() / round_bytes)))
 
 
 @contextmanager
-def processes(round_bytes: float, count: int | None = None) -> Iterator[Workers]:
+def processes(
+    round_bytes: float, count: int | None = None, threads: int | None = None
+) -> Iterator[Workers]:
     """Leaving the block kills the workers, so that no abandoned job is waited for."""
     from loky import ProcessPoolExecutor
 
-    size = process_count(round_bytes, count)
+    cores = machine.thread_count(threads)
+    size = count or min(cores, process_count(round_bytes))
     executor = ProcessPoolExecutor(size, initializer=_serve, initargs=(os.getpid(),))
     try:
-        yield Workers(executor, lambda: size)
+        yield Workers(executor, lambda: size, cores)
     finally:
         executor.shutdown(kill_workers=True)
 

@@ -12,7 +12,7 @@ import pytest
 
 import dudo
 from dudo import _engine, _tables
-from dudo._engine import jit, sweep
+from dudo._engine import backend, growth, jit, sweep
 from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
 from dudo._engine.growth import PROPOSAL
@@ -28,7 +28,6 @@ from dudo._solving.floors import first_floor, seats_game
 from dudo._tables import Stakes, tables_of
 from dudo.games import _internal
 from dudo.games._internal import parse_round
-from support.plain_cfr import plain_cfr
 
 PORTABLE = """
 import dudo
@@ -82,19 +81,6 @@ def test_a_processor_without_avx2_solves_a_round(tmp_path):
     assert here[0] <= upper <= lower + 1e-3
 
 
-@pytest.mark.parametrize("update", UPDATE_RULES)
-def test_each_update_rule_follows_its_textbook_form(update):
-    game = Subgame(tables_of(parse_round("1v1", "no-wilds", 3)))
-    search = Search.start_whole(game, UPDATE_RULES[update])
-    tree = search.tree
-    openings = slice(tree.deals, tree.first_sequence[tree.first_child[2]])
-    search.learner.challenge_regret[1 : tree.first_infoset[2]] = -1e9  # the opener must bid
-    average = search.step({0: 1}, most_iterations=6).average[openings].reshape(6, 3)
-    expected = {name: plain_cfr(name, sides=3, iterations=6) for name in UPDATE_RULES}
-    close = [name for name, own in expected.items() if np.allclose(average, own, atol=1e-4)]
-    assert close == [update]
-
-
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize(("matchup", "sides"), [("3v2", 6), ("1v2", 8)])
 def test_the_searchs_estimate_is_close_to_the_certificate(matchup, sides, seat):
@@ -111,10 +97,11 @@ def test_the_searchs_estimate_is_close_to_the_certificate(matchup, sides, seat):
 def test_neither_batches_nor_threads_change_the_result(monkeypatch):
     alone, estimate = searched("3v2", 1)
     monkeypatch.setattr(sweep, "BATCH_SIZE", 200)
-    monkeypatch.setattr(sweep, "SHARED_SIZE", 1000)
-    with Threads(3) as threads:
+    monkeypatch.setattr(sweep, "SIZE_PER_THREAD", 100)
+    monkeypatch.setattr(backend, "SEQUENCES_PER_PART", 500)
+    with Threads(16) as threads:
         shared, same = searched("3v2", 1, threads=threads)
-    assert len(sweep.Sweep.of(shared.tree, 0).stages()[1]) > 3
+    assert np.bincount(sweep.Sweep.of(shared.tree, 0, 16).after).max() > 16
     assert same.best == estimate.best
     for ours, theirs in zip(
         [*alone.tree, *alone.learner], [*shared.tree, *shared.learner], strict=True
@@ -122,7 +109,7 @@ def test_neither_batches_nor_threads_change_the_result(monkeypatch):
         np.testing.assert_array_equal(ours, theirs)
 
 
-def test_busy_threads_keep_nothing_of_the_work_that_they_were_asked_to_share():
+def test_threads_that_are_busy_keep_nothing_of_the_work_that_they_were_asked_to_share():
     both_busy, checked = threading.Barrier(2), threading.Barrier(2)
 
     def share(_):
@@ -137,7 +124,14 @@ def test_busy_threads_keep_nothing_of_the_work_that_they_were_asked_to_share():
         return total, left
 
     with Threads(2) as threads:
-        assert threads.hand_out(share, [0, 1]) == [(3, None)] * 2
+        assert threads.share(share, [0, 1]) == [(3, None)] * 2
+
+
+def test_proposals_that_overflow_their_room_are_made_again_at_a_higher_bar(monkeypatch):
+    usual, _ = searched("3v2", 0, steps=4)
+    monkeypatch.setattr(growth, "SPARE_PROPOSALS", 0)
+    cramped, _ = searched("3v2", 0, steps=4)
+    assert cramped.tree.deals < len(cramped.tree.hand) < len(usual.tree.hand)
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,7 @@ def test_a_solve_that_is_ended_from_outside_is_saved(run, home, monkeypatch, com
     assert status == {"SIGTERM": 143, "SIGHUP": 129, "closed pipe": as_ctrl_c}[blow]
     policy = dudo.load("2v1", rules="no-wilds")
     assert (policy.method.stopped, policy.gap < 0.5) == ("interrupt", True)
-    assert checkpoint.restore(home / "no-wilds-d6-2v1.dudo.checkpoint").bounds == policy.bounds
+    assert checkpoint.restore(home / "no-wilds-d6-2v1.dudo.checkpoint").certificate == policy.bounds
 
 
 def test_the_launcher_for_windows_lets_its_child_finish_after_ctrl_c():

@@ -41,14 +41,12 @@ def test_every_update_rule_finds_the_linear_programs_value(rules, dice, sides, u
 
 def test_floors_fall_until_the_gap_is_reached():
     seen = []
-    policy = dudo.solve("2v1", gap=5e-5, iterations=400_000, callback=seen.append)
+    policy = dudo.solve("3v2", gap=3e-3, callback=seen.append)
     assert policy.method.stopped == "gap"
-    assert seen[0].limits == ("floor 1x4",) * 2
-    for seat in (0, 1):
-        heights = ["no floor", "floor 1x3", "floor 1x4"]
-        floors = [heights.index(progress.limits[seat].split(",")[0]) for progress in seen]
-        assert floors == sorted(floors, reverse=True)
-    assert all(seat.floor <= 4 for seat in profile_of(policy).strategies)
+    assert list(dict.fromkeys(progress.limits for progress in seen)) == [
+        ("floor 2x3", "floor 2x4"),
+        ("floor 1x6", "floor 2x2"),
+    ]
     assert [p.gap for p in seen] == sorted((p.gap for p in seen), reverse=True)
     assert (seen[-1].lower, seen[-1].upper) == policy.bounds
 
@@ -56,7 +54,7 @@ def test_floors_fall_until_the_gap_is_reached():
 def test_with_no_gap_in_reach_it_converges_to_the_exact_value():
     policy = dudo.solve("2v1", gap=0, iterations=20_000)
     assert policy.gap < 1e-5
-    assert [seat.floor for seat in profile_of(policy).strategies] == [1, 1]
+    assert policy.bounds[0] < dudo.load("2v1").value < policy.bounds[1]
 
 
 def test_small_gaps_do_not_stall():
@@ -149,3 +147,22 @@ def test_games_that_only_look_alike_are_refused_by_name(name, cause):
 def test_impossible_settings_are_refused(wrong):
     with pytest.raises(dudo.DudoError):
         dudo.solve("1v1", **wrong)
+
+
+def test_any_number_of_threads_gives_the_same_policy():
+    one, *more = (dudo.solve("4v3", iterations=130, threads=count) for count in (1, 2, 5))
+    for policy in more:
+        assert policy.bounds == one.bounds
+        for ours, theirs in zip(*(profile_of(p).strategies for p in (one, policy)), strict=True):
+            assert ours.weight.tolist() == theirs.weight.tolist()
+
+
+@pytest.mark.parametrize("threads", [0, -1, 1.5, True, "2", 10**6])
+def test_threads_must_be_a_small_whole_number(threads):
+    with pytest.raises(dudo.DudoError, match="threads must be a whole number from 1"):
+        dudo.solve("1v1", threads=threads)
+
+
+def test_a_solve_that_stops_early_has_a_strategy_for_each_seat():
+    lower, upper = dudo.solve("3v3", iterations=70).bounds
+    assert 0.3 < lower < upper < 0.7

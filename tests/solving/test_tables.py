@@ -16,6 +16,7 @@ from dudo._engine.table.arrays import arrays_of
 from dudo._engine.updates import UPDATE_RULES
 from dudo._policy.policy import profile_of
 from dudo._solving import checkpoint, table
+from dudo._tables import Stakes
 from dudo.games._internal import parse_round
 from support import forging
 from support.slow_table import slow_values_and_gains
@@ -91,7 +92,7 @@ def test_two_players_have_values_and_gains_too(rough):
 def test_a_floor_that_costs_too_much_falls(monkeypatch):
     round = parse_round("2v2v2", sides=3)
     bold = round.action_ids["5x3"] + 1
-    run = table.TableRun.start(round, UPDATE_RULES["pcfr+"])
+    run = table.TableRun.start(round, Stakes.alone(round), UPDATE_RULES["pcfr+"])
     run.floor, run.search = bold, table.table_search(table.table_game(round, bold), run.rule)
     monkeypatch.setattr(table.TableRun, "start", lambda *_: run)
     assert dudo.solve("2v2v2", sides=3, gap=0.02, iterations=3000).gap <= 0.02
