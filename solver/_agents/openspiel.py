@@ -6,8 +6,9 @@ import pyspiel
 from open_spiel.python import policy as python_policy
 
 from dudo._agents.foreign import FunctionAgent
+from dudo._agents.turns import history_of
 from dudo._policy.openspiel import LIARS_DICE_RULES, action_of
-from dudo.games._internal import DudoError, DudoGame, Hand, Round, game_of, hand_numbers
+from dudo.games._internal import Bidding, DudoError, DudoGame, Hand, Round, game_of, hand_numbers
 
 
 def is_openspiel_policy(policy: object) -> bool:
@@ -18,17 +19,21 @@ def openspiel_agent(policy: Any, round: Round, game: Any = None) -> FunctionAgen
     """`game` is for a C++ policy, which does not know its own."""
     game = getattr(policy, "game", None) or game or _likely_game(policy, round)
     start = game.new_initial_state()
-    numbers = {name: action_of(start, round, action) for name, action in round.action_ids.items()}
-    names = {number: name for name, number in numbers.items()}
+    numbers = [action_of(start, round, action) for action in range(len(round.moves))]
+    names = dict(zip(numbers, round.action_names, strict=True))
 
     def answer(hand: Hand, bids: tuple[str, ...]) -> dict[str, float]:
-        state, hands = game.new_initial_state(), [round.hands(0)[0], round.hands(1)[0]]
-        hands[len(bids) % 2] = hand  # the other hand is hidden, so any will do
+        state, bidding = (
+            game.new_initial_state(),
+            Bidding.of(round, map(round.action_ids.__getitem__, bids)),
+        )
+        hands = [round.hands(seat)[0] for seat in range(round.seats)]
+        hands[bidding.mover] = hand  # the other hands are hidden, so any will do
         if isinstance(game, DudoGame):
             rolls = [hand_numbers(len(each), round.sides)[each] for each in hands]
         else:
             rolls = [die - 1 for each in hands for die in each]
-        for action in *rolls, *map(numbers.__getitem__, bids):
+        for action in *rolls, *map(numbers.__getitem__, history_of(bidding)):
             state.apply_action(action)
         try:
             chances = policy.action_probabilities(state)

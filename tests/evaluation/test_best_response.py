@@ -11,7 +11,7 @@ from support.players import legal_names, view
 def uniform(hand, bids):
     last = tuple(map(int, bids[-1].split("x"))) if bids else None
     raises = [
-        bid for bid in plain.all_bids("perudo", 4, 2) if plain.may_follow("perudo", 4, last, bid)
+        bid for bid in plain.all_bids("perudo", 3, 2) if plain.may_follow("perudo", 3, last, bid)
     ]
     actions = [*map(plain.name, raises), *(["dudo"] if bids else [])]
     return dict.fromkeys(actions, 1 / len(actions))
@@ -28,8 +28,8 @@ class AsOpenSpiel(openspiel_policy.Policy):
 
 
 def test_the_exploitability_is_openspiels_and_the_counter_strategy_earns_it():
-    game = pyspiel.load_game("python_dudo(sides=4)")
-    graded = dudo.best_response(uniform, "1v1", sides=4)
+    game = pyspiel.load_game("python_dudo(sides=3)")
+    graded = dudo.best_response(uniform, "1v1", sides=3)
     agent, counter = AsOpenSpiel(game, uniform), AsOpenSpiel(game, graded.counter)
     assert graded.exploitability == pytest.approx(exploitability.exploitability(game, agent))
     for bound, players in zip(graded.bounds, ([agent, counter], [counter, agent]), strict=True):

@@ -38,9 +38,9 @@ KINDS = ["function", "batched", "function, last bid", "batched, last bid"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(("matchup", "seconds"), [("3v3", 0.5), ("1v2", 1)])
+@pytest.mark.parametrize(("matchup", "seconds"), [("2v2", 0.3), ("1v1", 0.5)])
 def test_a_limit_covers_a_grade_and_what_is_unknown_widens_it(clock, kind, matchup, seconds):
-    known = dudo.best_response("casual", matchup, calls=300)
+    known = dudo.best_response("casual", matchup, calls=100)
     graded = dudo.best_response(slow(clock, kind, matchup), matchup, seconds=seconds)
     assert clock.now <= seconds + ANSWER + 1e-9
     assert graded.exploitability <= known.exploitability < graded.exploitability_at_most

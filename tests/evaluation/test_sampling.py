@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pyspiel
 import pytest
+from open_spiel.python.policy import UniformRandomPolicy
 
 import dudo
 from dudo.games._internal import game_of, hand_numbers, parse_round
@@ -81,6 +82,9 @@ def test_a_table_is_played_with_calza_out_of_turn():
     assert counts @ returns / 40_000 == pytest.approx(policy.values, abs=0.015)
     assert (played.actions == calza).any()
 
+    uniform = dudo.sample(policy, UniformRandomPolicy(game), rounds=20)
+    for hands, actions, _, _ in zip(*uniform, strict=True):
+        replayed(game, hands, actions)
     others = [Batched(dudo.player("casual", "1v2v1", sides=3)), lambda hand, bids: "calza"]
     for hands, actions, winner, loser in zip(*dudo.sample(policy, others, rounds=60), strict=True):
         returns = replayed(game, hands, actions)

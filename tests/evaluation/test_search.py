@@ -1,5 +1,4 @@
 import os
-import random
 import signal
 
 import pyspiel
@@ -11,7 +10,6 @@ from dudo._agents.names import built_in
 from dudo._evaluation import response_tree, walk
 from dudo.games._internal import parse_round
 from support.agents import Batched, Erratic
-from support.players import play
 
 SMALL = {"matchup": "2v1", "sides": 3}
 
@@ -80,12 +78,10 @@ def test_ctrl_c_keeps_what_was_found():
 
 
 def test_seeded_play_of_the_counter_confirms_a_bound_at_five_dice():
-    agent = Batched(built_in("calls-early", parse_round("5v5")))
-    graded, rng = dudo.best_response(agent, "5v5", calls=600), random.Random(0)
-    game = pyspiel.load_game("python_dudo(dice0=5,dice1=5)")
-    bots = [dudo.Bot(game, seed=0, agent=each).step for each in (graded.counter, agent)]
-    wins = sum(play(game, bots, rng).returns()[0] > 0 for _ in range(600)) / 600
-    assert wins == pytest.approx(graded.bounds[1], abs=0.06)
+    agent = built_in("calls-early", parse_round("5v5"))
+    graded = dudo.best_response(Batched(agent), "5v5", calls=600)
+    wins = (dudo.sample(graded.counter, agent, rounds=20_000).winner == 0).mean()
+    assert wins == pytest.approx(graded.bounds[1], abs=0.01)
     assert graded.bounds[1] > 0.58
 
 
