@@ -110,8 +110,8 @@ def _solution(position: Position, hand: int, resolver: Resolver) -> tuple[Source
     A certificate bounds what a strategy loses on average, so it says little of rare positions.
     """
     stored = position.choices
-    if position.covered[hand]:
-        wins = stored_wins(position) | _long_shots(position)
+    if position.covered[hand] and not _merges_long_shots(position):
+        wins = stored_wins(position)
         if regrets(stored, wins)[hand] <= WORSE and not _flattered(position, hand):
             return "certified", Resolved(stored, wins, position.belief(), 0.0)
         return "resolved", resolver(position)
@@ -125,19 +125,17 @@ def _by_resolve(position: Position, hand: int, resolver: Resolver) -> tuple[Sour
     return "resolved", resolved
 
 
-def _long_shots(position: Position) -> dict[int, Doubles]:
-    """The chances of the merged openings that are mostly false: no more than if challenged.
+def _merges_long_shots(position: Position) -> bool:
+    """Whether the stored responder answers an opening that is mostly false as it does a safe one.
 
-    The stored responder challenges no merged opening. That is fair where low bids are safe, but not
-    under `face-first`, or where bids on the wild face rank among the others.
+    Then its chances mislead. That happens under `face-first`, and where bids on the wild face rank
+    among the others.
     """
-    belief = position.belief()
-    return {
-        bid: np.minimum(wins, position.ending(bid, belief))
-        for bid, wins in stored_wins(position).items()
-        if position.after(bid).merged
-        and position.prior(0) @ position.truth(bid, belief) <= LONG_SHOT
-    }
+    if position.bids:
+        return False
+    merged = (bid for bid in position.legal_actions if position.after(bid).merged)
+    own, other = position.prior(0), position.prior(1)
+    return any(own @ position.truth(bid, other) <= LONG_SHOT for bid in merged)
 
 
 def _exploiting(position: Position, hand: int, player: str, resolver: Resolver) -> Advice:

@@ -179,10 +179,12 @@ class Reasons:
     def _fault(self, made: Option) -> str:
         move, outlook = self._move(made), self.outlook
         if isinstance(move, Bid):
-            return self._fault_of_raise(move)
+            return self._fault_of_raise(made, move)
         last = self._last()
         if move is Call.CALZA:
-            return f"You called calza, but {self._exactly()}."
+            return (
+                f"You called calza, which is wrong {_often(1 - outlook.exact(last))} of the time."
+            )
         if move is Call.PASS:
             return f"You passed up a calza that is right {self._exact()} of the time."
         if not outlook.needs(last):
@@ -190,9 +192,9 @@ class Reasons:
         true = f"true {_often(self._true())} of the time, given how they bid"
         if self._true() >= EVEN:
             return f"You challenged too soon: {_words(last)} is {true}, as {self._needs(last)}."
-        return f"You had better than a challenge: {_words(last)} is still {true}."
+        return f"You challenged when you had a better move: {_words(last)} is {true}."
 
-    def _fault_of_raise(self, bid: Bid) -> str:
+    def _fault_of_raise(self, made: Option, bid: Bid) -> str:
         outlook, advised = self.outlook, self._move(self.mix[0])
         true, yours = outlook.true(bid), f"Your {bid}"
         if outlook.needs(bid) > outlook.hidden:
@@ -202,7 +204,7 @@ class Reasons:
         if not isinstance(advised, Bid):
             last = _words(self._last())
             if advised is Call.CALZA:
-                return f"You raised, though {self._exactly()}."
+                return f"You raised, though calza is right {self._exact()} of the time."
             start = f"You raised, though {last} is false {_often(1 - self._true())} of the time"
             return f"{start}; your {bid} {risk}." if outlook.needs(bid) else f"{start}."
         safer = outlook.true(advised)
@@ -215,9 +217,11 @@ class Reasons:
                 f"{yours} lets {self._next()} off lightly: they have a safe raise "
                 f"{_often(1 - corners)} of the time, against {_often(1 - more)} after {advised}."
             )
-        return (
-            f"{yours} is true {_often(true)} of the time, but the bidding then goes worse for you."
-        )
+        start, least = f"{yours} is true {_often(true)} of the time", self.mix[0].lose
+        if made.lose is None or least is None or made.lose - least < SHIFT:
+            return f"{start}, but the bidding then goes worse for you."
+        costs = f"it costs you a die {_often(made.lose)} of the time"
+        return f"{start}, yet {costs}, against {_often(least)} for {advised}."
 
     def _about_equal(self, first: Option, second: Option) -> bool:
         return abs(first.win - second.win) < INACCURATE * self.stake
@@ -237,9 +241,6 @@ class Reasons:
 
     def _exact(self) -> str:
         return _often(self.outlook.exact(self._last()))
-
-    def _exactly(self) -> str:
-        return f"{_words(self._last())} is exactly right {self._exact()} of the time"
 
     def _win(self, option: Option) -> str:
         return percent(option.win, self.uncertainty, self.stake)

@@ -241,8 +241,11 @@ CLAIMS = {
     ", but these estimates are too rough to call that a mistake": lambda f: (
         f.advice.grade(f.made).verdict in ("best", "fine") and f.advice.uncertainty > 0
     ),
-    "You (?:called calza, but|raised, though) {W} is exactly right {P} of the time": (
-        lambda f, w, p: f.bid(w) == f.last and shows(p, f.exact())
+    "You called calza, which is wrong {P} of the time": lambda f, p: (
+        f.made == "calza" and shows(p, 1 - f.exact())
+    ),
+    "You raised, though calza is right {P} of the time": lambda f, p: (
+        f.main.action == "calza" and shows(p, f.exact())
     ),
     "You passed up a calza that is right {P} of the time": lambda f, p: (
         f.made == "pass" and shows(p, f.exact())
@@ -250,7 +253,7 @@ CLAIMS = {
     "You challenged {W}, which your own dice make true": lambda f, w: (
         (f.made, f.bid(w)) == ("dudo", f.last) and f.needs(f.last) <= 0
     ),
-    "You (?:challenged too soon|had better than a challenge): {W} is (?:still )?true {P} of the "
+    "You challenged (?:too soon|when you had a better move): {W} is true {P} of the "
     "time, given how they bid": lambda f, w, p: (
         (f.made, f.bid(w)) == ("dudo", f.last) and shows(p, f.true(f.last))
     ),
@@ -272,6 +275,11 @@ CLAIMS = {
     ),
     "Your {B} is true {P} of the time, but the bidding then goes worse for you": lambda f, b, p: (
         f.is_mine(b) and shows(p, f.true(f.subject)) and f.win(b) < f.main.win
+    ),
+    "Your {B} is true {P} of the time, yet it costs you a die {P} of the time, against {P} for "
+    "{B}": lambda f, b, true, p, q, advised: (
+        (f.is_mine(b) and shows(true, f.true(f.subject)) and advised == f.main.action)
+        and (shows(p, f.options[b].lose) and shows(q, f.main.lose))
     ),
     "(?:Your|; your) {B}": lambda f, b: f.is_mine(b),
     " needs {N} from {D}, and is true {P} of the time": lambda f, n, d, p: (

@@ -37,6 +37,13 @@ def test_a_grade_names_the_most_played_move_with_the_figures_of_the_advice(
     assert sum(option.probability for option in grade.mix) > 0.98
 
 
+def test_an_opening_on_a_low_face_that_is_not_held_is_a_mistake_under_face_first():
+    policy = dudo.solve("1v3", rules="no-wilds+face-first", gap=1e-3)
+    (grade,) = dudo.review(policy, 0, "3", "1x1", effort=0.1)
+    assert grade.verdict in ("inaccurate", "blunder")
+    assert grade.best_win == dudo.advise(policy, "3", effort=0.1).actions[0].win
+
+
 @pytest.mark.parametrize(
     ("given_up", "uncertainty", "verdict"),
     [

@@ -73,6 +73,6 @@ def test_an_absurd_opening_on_a_lower_face_is_not_shown_as_sound():
     policy = dudo.solve("2v2", rules="perudo+face-first", sides=5)
     advice = dudo.advise(policy, "1,2")
     wins = {option.action: option.win for option in advice.actions}
-    assert (advice.source, advice.uncertainty) == ("certified", 0)
+    assert advice.uncertainty > 0  # the stored responder takes it for any other low opening
     assert wins["4x2"] == pytest.approx((2 / 5) ** 2)  # both hidden dice must be ones or twos
     assert wins["4x3"] == 0 < wins["1x3"]
