@@ -71,7 +71,11 @@ class Backend(ABC):
         average[: tree.deals] = 0
         self._bulk_threads.share(
             lambda nodes: extend_average(tree, learner, kept, recent, *nodes, average, total),
-            list(pairwise(np.linspace(START, len(tree.bid), self._parts + 1, dtype=int).tolist())),
+            list(
+                pairwise(
+                    [*range(START, len(tree.bid), 1 + len(tree.bid) // self._parts), len(tree.bid)]
+                )
+            ),
         )
         whole = locked.share == 1
         average[locked.sequence[whole]] = locked.given[whole]

@@ -63,13 +63,14 @@ class Trail(NamedTuple):
         """In an order that does not depend on the threads."""
         found, size = self.proposals[1 : self.end[0]], len(self.followed)
         keys = found["decision"].astype(np.int64) << 16 | found["hand"]
-        order = np.argsort(keys)
-        found = found.take(order)
+        order, joined = np.argsort(keys), np.empty(len(earlier) + len(found), PROPOSAL)
+        earlier.take(np.arange(len(earlier)), out=joined[: len(earlier)])  # assigning is slower
+        previous = found.take(order, out=joined[len(earlier) :])["previous"]
         number = np.empty(len(order), np.uint32)
         number[order] = np.arange(len(order)) + size + len(earlier)
-        after_proposal = found["previous"] >= size
-        found["previous"][after_proposal] = number[found["previous"][after_proposal] - size - 1]
-        return np.concatenate([earlier, found])
+        after_proposal = previous >= size
+        previous[after_proposal] = number[previous[after_proposal] - size - 1]
+        return joined
 
 
 class Arrivals(NamedTuple):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -29,6 +30,18 @@ class Lock:
         """Those that the tree must always have, for every hand."""
         return [self.bids, *((*self.bids, bid) for bid in self.raises)]
 
+    def chances(self, bids: NDArray[np.uint8], hands: NDArray[np.uint16]) -> Doubles:
+        """The probability of each of these bids, for the hand in the same place."""
+        rows, table = self._table
+        return table[rows[bids], hands.clip(max=table.shape[1] - 1)]
+
+    @cached_property
+    def _table(self) -> tuple[NDArray[np.intp], Doubles]:
+        """[bid]: its row, and [row, hand]. Row 0 and the last column stand for all the rest."""
+        rows = np.zeros(256, np.intp)
+        rows[list(self.raises)] = 1 + np.arange(len(self.raises))
+        return rows, np.pad(np.array(list(self.raises.values()), ndmin=2), [(1, 0), (0, 1)])
+
 
 class Locked(NamedTuple):
     """A search's locks on one tree, as the kernels read them. All but the masks are [entry]."""
@@ -49,24 +62,27 @@ class Locked(NamedTuple):
         decided, pinned = np.zeros(len(tree.bid), bool), np.zeros(len(tree.hand), bool)
         entries = [np.empty((4, 0))]
 
-        def add(sequences: NDArray[np.integer], *columns: float | Doubles) -> None:
-            entries.append(np.array(np.broadcast_arrays(sequences, *columns)))
+        def add(
+            sequences: NDArray[np.integer], player: int, given: Doubles | float, share: float
+        ) -> None:
+            rows = np.empty((4, len(sequences)))
+            rows[0], rows[1], rows[2], rows[3] = sequences, player, given, share
+            entries.append(rows)
 
         for lock in locks:
-            path, player = tree.path(lock.bids), len(lock.bids) % game.players
-            share = lock.share * min(1, lock.steady / (iterations + 1))
-            decided[path[-1]] = lock.share == 1
-            for node in path:
+            *above, decision = tree.path(lock.bids)
+            decided[decision] = lock.share == 1
+            for node in *above, decision:
                 pinned[tree.sequences_of(node)] = True
-            for node in range(*tree.first_child[path[-1] : path[-1] + 2]):
-                held, chances = tree.sequences_of(node), lock.raises.get(int(tree.bid[node]))
-                given = 0 if chances is None else chances[tree.hand[held]]
-                add(np.arange(held.start, held.stop), player, given, share)
+            raises = np.arange(*tree.first_sequence[tree.first_child[decision : decision + 2]])
+            given = lock.chances(tree.bid[tree.node[raises]], tree.hand[raises])
+            share = lock.share * min(1, lock.steady / (iterations + 1))
+            add(raises, len(lock.bids) % game.players, given, share)
         if game.fixed:
             add(game.fixed.sequences(tree)[0][1:], game.fixed.player, 1, 1)
 
         table = np.concatenate(entries, axis=1)
-        sequence, player, given, share = table[:, np.argsort(table[0])]
+        sequence, player, given, share = table[:, np.argsort(table[0], kind="stable")]
         pinned[sequence.astype(int)] = True
         return cls(
             sequence.astype(np.uint32),

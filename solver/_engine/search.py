@@ -31,7 +31,7 @@ UNUSED, CAUTION = 1e-3, 1.5
 BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
 FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
 FORGETTING, FORGETFUL = 0.4, 0.007  # the average forgets this much in a step that adds this share
-RECENCY = 10  # in any case, iteration t counts t ** RECENCY times what its update rule says
+RECENCY = 2  # in any case, iteration t counts t ** RECENCY times what its update rule says
 READINESS = 0.02  # a player prepares for each of their trembles as if it were this much likelier
 
 # Costs, in units of one sequence for one iteration.
@@ -77,9 +77,9 @@ class Search:
         return cls(game, rule, tree, Learner.uniform(tree), locks=locks, backend=backend)
 
     @classmethod
-    def start_whole(cls, game: Subgame, rule: UpdateRule) -> Self:
-        """From the whole tree."""
-        tree = Tree.whole(game)
+    def start_whole(cls, game: Subgame, rule: UpdateRule, most_bids: float = math.inf) -> Self:
+        """From the whole tree, or from its biddings of up to `most_bids`."""
+        tree = Tree.whole(game, most_bids)
         return cls(game, rule, tree, Learner.uniform(tree), pace=0)
 
     @property

@@ -13,6 +13,7 @@ At a table, player `(depth - 2) % players` made a node's last bid, and node 1 de
 player 0. A calza is a leaf. Where it is out of turn, a hand that does not call it passes.
 """
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
@@ -69,12 +70,15 @@ class Tree(NamedTuple):
         return cls._with_every_hand(game, *map(np.array, (bid, parent, owner)))
 
     @classmethod
-    def whole(cls, game: Subgame) -> Self:
-        """The tree in which every hand has every raise. It doubles with each bid on the ladder."""
+    def whole(cls, game: Subgame, most_bids: float = math.inf) -> Self:
+        """The tree in which every hand has every raise, in biddings of up to `most_bids`.
+
+        With no such limit, it doubles with each bid on the ladder.
+        """
         lowest = game.tables.next_bid[..., game.tables.face]
         legal = (lowest > 0) & (np.arange(len(game.tables.face)) >= lowest)  # [player, bid, raise]
         levels, parents = [np.array([0]), np.array([game.last_bid])], [np.array([0, 0])]
-        while (raises := legal[len(levels) % 2, levels[-1]]).any():
+        while len(levels) - 2 < most_bids and (raises := legal[len(levels) % 2, levels[-1]]).any():
             parent, bid = np.nonzero(raises)
             parents.append(parent + sum(map(len, levels[:-1])))
             levels.append(bid)

@@ -24,6 +24,7 @@ from dudo.games._internal import Round
 GROWTH_BY_FLOOR = 2  # a floor that falls by a bid about doubles the tree
 POOR_GAP = 0.1  # while the gap is wider, every slice is certified
 THREADS_PAY = 50_000  # with a smaller tree, two certificates would only fight over Python's lock
+FIRST_BIDS = 7  # with a short ladder, the first tree has every bidding up to this length
 RESTART = 50  # under a new floor, the regrets so far count as those of this many iterations
 
 
@@ -37,11 +38,16 @@ class TwoPlayerRun(Run):
     @classmethod
     def start(cls, round: Round, stakes: Stakes, rule: UpdateRule) -> Self:
         """With no floor yet. The first slice sets it, by the gap asked for."""
-        whole = isinstance(rule, Textbook) or has_short_ladder(round)
-        begin = Search.start_whole if whole else Search.start
+        game = seats_game(round, stakes, 0, 1)
+        if isinstance(rule, Textbook):
+            search = Search.start_whole(game, rule)
+        elif has_short_ladder(round):
+            search = Search.start_whole(game, rule, FIRST_BIDS)
+        else:
+            search = Search.start(game, rule)
         strategies = tuple(Strategy.simplest(round, seat) for seat in (0, 1))
         return cls(
-            search=begin(seats_game(round, stakes, 0, 1), rule),
+            search=search,
             stakes=stakes,
             floor=1,
             strategies=strategies,
@@ -122,9 +128,9 @@ class TwoPlayerRun(Run):
             self.full = before > 1
             self.schedule = replace(self.schedule, seat=0, exploring=True, began=search.iterations)
             return
-        self.floor = lower_floor(round, before, cost / max(criteria.gap, self.schedule.aim / 4))
+        self.floor = lower_floor(round, before, cost / max(criteria.gap, self.schedule.aim / 2))
         openings = (lowest_bid(round, 0, floor) for floor in (before, self.floor))
         search.tree = search.tree.with_lowest_opening(*openings)
         age = min(search.iterations, RESTART)
         self.earlier, search.iterations, search.pace = self.iterations - age, age, 1
-        self.schedule = Schedule(began=age, aim=max(criteria.gap, min(self.schedule.aim, cost / 2)))
+        self.schedule = Schedule(began=age, aim=max(criteria.gap, min(self.schedule.aim, cost)))

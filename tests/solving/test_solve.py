@@ -8,6 +8,7 @@ import pytest
 import dudo
 from dudo._engine.updates import UPDATE_RULES
 from dudo._policy.policy import profile_of
+from dudo.games._internal import parse_round
 from support.linear_program import exact_value
 from support.slow_response import slow_bounds
 
@@ -43,10 +44,10 @@ def test_floors_fall_until_the_gap_is_reached():
     seen = []
     policy = dudo.solve("3v2", gap=3e-3, callback=seen.append)
     assert policy.method.stopped == "gap"
-    assert list(dict.fromkeys(progress.limits for progress in seen)) == [
-        ("floor 2x3", "floor 2x4"),
-        ("floor 1x6", "floor 2x2"),
-    ]
+    ladder = parse_round("3v2").action_ids
+    floors = [ladder[progress.limits[0].removeprefix("floor ")] for progress in seen]
+    assert floors == sorted(floors, reverse=True)
+    assert (floors[0], floors[-1]) == (ladder["2x3"], ladder["1x6"])
     assert [p.gap for p in seen] == sorted((p.gap for p in seen), reverse=True)
     assert (seen[-1].lower, seen[-1].upper) == policy.bounds
 
