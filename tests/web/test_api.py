@@ -1,4 +1,3 @@
-import asyncio
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -116,7 +115,7 @@ def test_a_wrong_method_is_told_the_right_one(client, method, path, allowed):
     assert (response.status_code, allowed in response.headers["Allow"]) == (405, True)
 
 
-def test_a_client_that_hangs_up_in_mid_request_is_no_fault_of_the_server():
+def test_a_client_that_hangs_up_in_mid_request_is_no_fault_of_the_server(client):
     scope = {"type": "http", "method": "POST", "path": "/api/match", "query_string": b""}
     given = [
         {"type": "http.request", "body": b"1x", "more_body": True},
@@ -130,8 +129,7 @@ def test_a_client_that_hangs_up_in_mid_request_is_no_fault_of_the_server():
     async def send(message):
         sent.append(message)
 
-    app = create_app(RULES["perudo"], 6)
-    asyncio.run(app(scope | {"headers": [(b"host", b"localhost")]}, receive, send))
+    client.portal.call(client.app, scope | {"headers": [(b"host", b"localhost")]}, receive, send)
     assert sent[0]["status"] == 400
 
 
@@ -214,7 +212,7 @@ def test_nothing_is_solved_until_it_is_asked_for(client, home):
     assert len(post(client, "match/reply", ["1x2"], **setup)["steps"]) == 2
 
 
-def test_a_job_reports_its_progress_and_ends_when_nobody_waits():
+def test_a_job_reports_its_progress_and_ends_when_nobody_waits(client):
     ended = threading.Event()
 
     def endless(report):
@@ -231,7 +229,7 @@ def test_a_job_reports_its_progress_and_ends_when_nobody_waits():
             pass
         await lines.aclose()
 
-    asyncio.run(listen_and_leave())
+    client.portal.call(listen_and_leave)
     assert ended.wait(60)
 
 

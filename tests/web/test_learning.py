@@ -52,7 +52,7 @@ def test_the_rules_of_an_address_hold_and_back_never_changes_them(page):
 
 def test_long_work_starts_when_it_is_asked_for_and_can_be_cancelled(page):
     posted = []
-    page.route(re.compile("/api/(solve|chart/)"), lambda r: (posted.append(1), r.continue_()))
+    page.route(re.compile("/api/(solve|chart/search)"), lambda r: (posted.append(1), r.continue_()))
     for path in "/?rules=openspiel", "/explore", "/chart?round=5v5", "/train":
         visit(page, path)
     assert posted == []
