@@ -172,6 +172,8 @@ class _Batch:
             self.active.remove(each)
             each.finish(stopped, self.report)
             return
-        each.submit(self.workers.executor, max(1, self.workers.cores // len(self.active)))
+        # The rounds that wait count too: one is about to take the place of any that has finished.
+        at_once = min(self.workers.size(), len(self.active) + len(self.waiting))
+        each.submit(self.workers.executor, max(1, self.workers.cores // max(at_once, 1)))
         if self.report:
             self.report(each.task.round, run.progress(), None)

@@ -1,5 +1,6 @@
+import pickle
 import signal
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -8,6 +9,7 @@ import dudo
 from dudo._match.chain import rounds_from
 from dudo._match.table import criteria_for, solve_match
 from dudo._solving import workers
+from dudo._solving.stopping import StopCriteria
 from dudo.games._internal import parse_round
 from support.forging import flip_byte
 
@@ -72,3 +74,27 @@ def test_a_dask_cluster_survives_a_killed_worker(tmp_path, alone):
     assert len(slices) > 20
     assert not victim.is_running()
     assert bounds(table) == alone
+
+
+@pytest.mark.parametrize(("cores", "most"), [(4, 4), (0, 2)], ids=["local", "cluster"])
+def test_the_jobs_at_work_never_have_more_threads_than_there_are_cores(tmp_path, cores, most):
+    latest, totals = {}, []
+
+    class AtOnce(Executor):
+        def submit(self, job, state, *arguments):
+            latest[pickle.loads(state).round] = arguments[-1]
+            totals.append(sum(latest.values()))
+            (done := Future()).set_result(job(state, *arguments[:-1], 1))
+            return done
+
+    def report(round, _, stopped):
+        if stopped:
+            del latest[round]
+
+    lengths = {"1v1": 1, "1v2": 400, "2v1": 400}  # the third takes the place of the first
+    criteria = {
+        parse_round(name, "no-wilds", 3): StopCriteria(0, iterations=iterations)
+        for name, iterations in lengths.items()
+    }
+    solve_match(criteria, tmp_path, workers.Workers(AtOnce(), lambda: 2, cores), report)
+    assert max(totals) == most
