@@ -15,18 +15,18 @@ from typing import Any
 from project import ROOT, markdown
 
 PEER_GAMES, PEER_GAP = ("liars_dice", "liars_dice(numdice=2,dice_sides=3)"), 5e-4
-SOLVES = (  # the round, the gap, and how many runs to take the median of
-    ("liars_dice", 5e-4, 15),
-    ("2v1", 1e-5, 3),
-    ("2v2", 1e-4, 3),
-    ("1v4", 1e-3, 3),
-    ("3v2", 1e-3, 1),
-    ("3v3", 2e-3, 1),
-    ("5v2", 5e-3, 1),
-    ("3v5", 1e-2, 1),
-    ("4v4", 1e-2, 1),
-    ("5v5", 1e-2, 1),
+SOLVES = (  # the rules, the round, the gap, and how many runs to take the median of
+    "liars_dice:5e-4:15",
+    "2v1:1e-5:3",
+    "2v2:1e-4:3",
+    "3v3:2e-4:1",
+    "no-wilds:3v3:3e-3:1",
+    "openspiel:3v2:3e-3:1",
+    "bluff:3v3:1e-2:1",
+    "face-first:5v5:1e-4:3",
 )
+ROUNDS = [f"{a}v{b}" for a in range(1, 6) for b in range(1, 6) if a + b >= 5]
+ROUND_GAPS, ROUND_SECONDS, SOLVE_SECONDS = ("1e-2", "3e-3"), 20, 60
 COMMANDS = (
     "--help",
     "odds 8x4 --dice 25",
@@ -37,7 +37,6 @@ COMMANDS = (
     "verify 5v5",
 )
 LARGE_SOLVE = "solve 5v5 --gap 1e-3"
-LARGE_TREE = "solve 5v5 --gap 0.01"  # its checkpoint has the tree on which iterations are timed
 
 
 def timing(python: str, program: str, *arguments: object) -> Any:
@@ -62,9 +61,9 @@ def run_command(python: str, command: str, *more: str, cold: bool = False) -> tu
         return time.perf_counter() - start, usage.ru_maxrss / 1e3
 
 
-def beside_baseline(times: list[float], unit: str = "s") -> list[str]:
+def beside_baseline(times: list[float]) -> list[str]:
     ours, *baseline = times
-    return [f"{each:.3g} {unit}" for each in times] + [f"{each / ours:.2f}×" for each in baseline]
+    return [f"{each:.3g} s" for each in times] + [f"{each / ours:.2f}×" for each in baseline]
 
 
 def headers(options: argparse.Namespace, first: str, second: str, *last: str) -> list[str]:
@@ -79,17 +78,43 @@ def peers(options: argparse.Namespace) -> str:
     for solver, program in solvers.items():
         for game in PEER_GAMES:
             theirs = timing(*program, game, PEER_GAP)
-            ours = timing(sys.executable, "solve", game, PEER_GAP, 15)
+            ours = timing(sys.executable, "solve", SOLVE_SECONDS, f"{game}:{PEER_GAP}:15")[0]
             rows.append([solver, f"`{game}`", f"{theirs:.3g} s", f"{theirs / ours:,.0f}×"])
     return markdown(["Peer", "Game", "Peer's time", "dudo is faster by"], rows)
 
 
 def solves(options: argparse.Namespace) -> str:
     rows = []
-    for game, gap, runs in SOLVES:
-        times = [timing(python, "solve", game, gap, runs) for python in options.pythons]
-        rows.append([f"{game} to {gap:g}", *beside_baseline(times)])
+    for solve in SOLVES:
+        *game, gap, _ = solve.split(":")
+        times = [timing(python, "solve", SOLVE_SECONDS, solve)[0] for python in options.pythons]
+        rows.append([f"{' '.join(game)} to {gap}", *beside_baseline(times)])
+    times = [timing(python, "resolve") for python in options.pythons]
+    rows.append(["a re-solve at 5v5", *beside_baseline(times)])
     return markdown(headers(options, "Solve", "Time"), rows)
+
+
+def rounds(options: argparse.Namespace) -> str:
+    """Every round of five dice or more. A solve is cut off after `ROUND_SECONDS`."""
+    rows = []
+    for gap in ROUND_GAPS:
+        asked = [f"{round}:{gap}:1" for round in ROUNDS]
+        found = [timing(python, "solve", ROUND_SECONDS, *asked) for python in options.pythons]
+        for round, times in zip(ROUNDS, zip(*found, strict=True), strict=True):
+            rows.append([f"{round} to {gap}", *beside_baseline(list(times))])
+        means = [statistics.geometric_mean(times) for times in found]
+        rows.append([f"Geometric mean, to {gap}", *beside_baseline(means)])
+    return markdown(headers(options, "Solve", "Time"), rows)
+
+
+def threads(_: argparse.Namespace) -> str:
+    counts = sorted({1, 2, len(os.sched_getaffinity(0))})
+    found = {count: timing(sys.executable, "threads", count) for count in counts}
+    rows = [
+        [count, f"{seconds:.3g} s", f"{found[1][0] / seconds:.2f}×", f"{serial:.0%}"]
+        for count, (seconds, serial) in found.items()
+    ]
+    return markdown(["Threads", "5v5 to 3e-3", "Speed-up", "Time on one thread"], rows)
 
 
 def commands(options: argparse.Namespace) -> str:
@@ -116,24 +141,10 @@ def review(options: argparse.Namespace) -> str:
     return markdown(headers(options, "`dudo review`", "Time"), rows)
 
 
-def iteration(options: argparse.Namespace) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        policy = Path(folder, "5v5.dudo")
-        run_command(options.pythons[-1], LARGE_TREE, "--out", str(policy))
-        found = [timing(each, "iteration", f"{policy}.checkpoint") for each in options.pythons]
-    size = found[-1][0]
-    row = [f"{size:,}", *beside_baseline([1e9 * seconds / size for _, seconds in found], "ns")]
-    return markdown(headers(options, "Sequences", "Time for each"), [row])
-
-
-def large(_: argparse.Namespace) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        policy = Path(folder, "5v5.dudo")
-        seconds, peak = run_command(sys.executable, LARGE_SOLVE, "--out", str(policy))
-        verify = [sys.executable, "-m", "dudo", "verify", str(policy), "--json"]
-        gap = json.loads(subprocess.check_output(verify))["gap"]
-    row = [f"`dudo {LARGE_SOLVE}`", f"{seconds:.0f} s", f"{peak:.0f} MB", f"{gap:.2e}"]
-    return markdown(["Command", "Time", "Peak memory", "Verified gap"], [row])
+def large(options: argparse.Namespace) -> str:
+    times, peaks = zip(*(run_command(each, LARGE_SOLVE) for each in options.pythons), strict=True)
+    row = [f"`dudo {LARGE_SOLVE}`", *beside_baseline(list(times)), f"{peaks[0]:.0f} MB"]
+    return markdown(headers(options, "Command", "Time", "Peak memory"), [row])
 
 
 def updates(_: argparse.Namespace) -> str:
@@ -157,7 +168,7 @@ def updates(_: argparse.Namespace) -> str:
 
 SECTIONS: dict[str, Callable[[argparse.Namespace], str]] = {
     section.__name__: section
-    for section in (solves, iteration, commands, review, large, peers, updates)
+    for section in (solves, rounds, threads, commands, review, large, peers, updates)
 }
 
 

@@ -17,7 +17,7 @@ from dudo._solving.floors import first_floor
 from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
-WORK = 120_000_000  # counted, not timed, so that the same question always gets the same answer
+WORK = 90_000_000  # counted, not timed, so that the same question always gets the same answer
 ITERATIONS = 3000  # a small position needs no more, and ends sooner
 MOST_BYTES = 400e6  # at the usual effort
 NO_FLOOR_UP_TO = 24  # bids on the ladder

@@ -23,7 +23,7 @@ from dudo._engine.updates import UpdateRule, schedule_of
 from dudo._tables import Floats
 
 # These were tuned by the work to reach a gap, which is not sensitive to any of them.
-GROWTH, FIRST_GROWTH = 0.4, 500  # a step adds at most this share of sequences, plus this many
+GROWTH, FIRST_GROWTH = 0.8, 500  # a step adds at most this share of sequences, plus this many
 WORTH = 2.5  # a new sequence must gain this many times its share of a best response's gain
 # A dropped sequence takes its hand's later moves with it, and is slow to return. So it is dropped
 # only once its average probability is below both this, and that gain to this power.
@@ -156,7 +156,7 @@ class Search:
         size = len(self.tree.hand)
         # Counting iterations among the shares lowers the bar without end, so every move that
         # gains is added at last. A tree that is still tiny counts as one of 60 sequences a hand.
-        shares = size + 60 * self.game.prior.shape[1] + 5 * self.iterations
+        shares = size + 60 * self.game.prior.shape[1] + 25 * self.iterations
         for player, times in growing.items():
             estimate.best[player] = backend.respond(player, estimate.reach)
             bar = times * WORTH * max(estimate.gain(player), 1e-8) / shares
