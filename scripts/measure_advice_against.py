@@ -1,9 +1,9 @@
-"""Measure advice against a known player, for the table in docs/advice.md. It takes five minutes."""
+"""Measure advice against a known player for ten minutes, and update its table in the docs."""
 
 import time
 
 import numpy as np
-from measure_advice_in_play import Opponent, persons_positions, tables_of
+from measure_advice_in_play import PAGE, Opponent, persons_positions, tables_of
 
 import dudo
 from dudo._advice.advise import advise_at
@@ -14,10 +14,11 @@ from dudo._agents.agent import Agent, History, Mask
 from dudo._agents.names import built_in
 from dudo._policy.policy import profile_of
 from dudo._tables import Doubles
+from pages.prose import replace_table
 from project import markdown, use_shipped_policies_only
 
-ROUND, PLAYERS = "5v5", ("average-rule", "casual")
-BIDDINGS = 30  # in each seat
+ROUND = "5v5"
+BIDDINGS = {"casual": 40, "average-rule": 15}  # in each seat. A smaller gain needs more
 
 
 class Advised(Agent):
@@ -38,9 +39,9 @@ def wins(policy: dudo.Policy, name: str, knowing: bool) -> str:
     player, rng = Advised(policy, name if knowing else None), np.random.default_rng(0)
     opponent = Opponent(policy, built_in(name, player.round))
     results = np.array(
-        [[opponent.play_out(player, seat, rng) for _ in range(BIDDINGS)] for seat in (0, 1)]
+        [[opponent.play_out(player, seat, rng) for _ in range(BIDDINGS[name])] for seat in (0, 1)]
     )
-    error = np.sqrt(results.var(axis=1, ddof=1).sum() / BIDDINGS) / 2
+    error = np.sqrt(results.var(axis=1, ddof=1).sum() / BIDDINGS[name]) / 2
     return f"{results.mean():.1%} ± {196 * error:.1f}"
 
 
@@ -61,12 +62,13 @@ def slowdown(policy: dudo.Policy, name: str) -> str:
 def main() -> None:
     use_shipped_policies_only()
     policy = dudo.load(ROUND)
-    rows = [
-        [f"`{name}`", wins(policy, name, False), wins(policy, name, True), slowdown(policy, name)]
-        for name in PLAYERS
-    ]
-    headers = ["Against", "Plain advice wins", "With `--opponent`", "Times a re-solve's time"]
-    print(markdown(headers, rows))
+    rows = []
+    for name in BIDDINGS:
+        rows.append([f"`{name}`", wins(policy, name, False), wins(policy, name, True)])
+        rows[-1].append(slowdown(policy, name))
+        print(*rows[-1], sep=" | ", flush=True)
+    headers = ["Against", "Plain advice wins", "With `--opponent`", "Time, over a re-solve's"]
+    replace_table(PAGE, markdown(headers, rows))
 
 
 if __name__ == "__main__":

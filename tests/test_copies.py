@@ -82,6 +82,10 @@ EXAMPLES = {
     "UpdateRule": (lambda: dudo.UpdateRule(alpha=math.sqrt), lambda rule: rule.name),
     "advise Advice": (lambda: dudo.advise(policy(), "4", "1x6"), plain),
     "review": (lambda: dudo.review(policy(), 0, "1,4", "1x6 2x3 dudo"), plain),
+    "what_if WhatIf": (
+        lambda: dudo.what_if(policy(), "1x6", locks={"1x6 2x3": {"dudo": 1}}, effort=0.05),
+        lambda found: (found.bounds, found.wins, found.strategy(), found.strategy("1x6 2x3")),
+    ),
     "match": (lambda: dudo.match("2v1"), plain),
     "head_to_head": (lambda: dudo.head_to_head(policy(), "casual"), plain),
     "best_response BestResponse": (

@@ -18,7 +18,9 @@ CALLS = [
     ),
     (dudo.load, {"source": "1v1"} | GAME),
     (dudo.match, {"start": "1v1", "gap": 0.5, "seconds": 60} | GAME),
-    (dudo.advise, {"policy": POLICY, "hand": "4", "bids": ""}),
+    (dudo.advise, {"policy": POLICY, "hand": "4", "bids": "", "opponent": None}),
+    (dudo.advise(POLICY, "4").grade, {"move": "1x4"}),
+    (dudo.what_if, {"policy": POLICY, "bids": "", "ranges": None, "locks": None, "effort": 1}),
     (dudo.review, {"policy": POLICY, "seat": 0, "hand": "4", "moves": "1x4"}),
     (
         dudo.best_response,

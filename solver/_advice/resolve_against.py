@@ -22,7 +22,7 @@ from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
 WEIGHT = 0.5  # of a round against the player, beside one against perfect play
-SHARE = 0.45  # of a re-solve's work, since asking the player takes as long again
+SHARE = 0.4  # of a re-solve's work, since asking the player takes as long again
 MEMORY = 40e6  # bytes for the player's answers
 NEGLIGIBLE = 1e-4  # the share of rounds below which a position is not worth a question
 RARE = 3e-3  # an answer that is rarer than this is just challenged

@@ -117,7 +117,7 @@ def _by_hand(given: ArrayLike, hands: int, what: str) -> Doubles:
         raise DudoError(f"{what} must be finite")
     if (numbers < 0).any():
         raise DudoError(f"{what} must not be negative")
-    return numbers * np.ones(hands)
+    return np.full(hands, numbers)
 
 
 def _expect_mapping(given: object, name: str, what: str) -> None:

@@ -91,9 +91,8 @@ def _moves(round: Round, last: int, needs: NDArray[np.int64], limit: int) -> NDA
         return np.full(needs.shape[1], DUDO)
     bids = np.array(sorted(lowest.values(), reverse=True))
     pick, fewest = bids[needs[bids].argmin(axis=0)], needs[bids].min(axis=0)
-    if last == NO_BID:
-        return pick
-    return np.where((needs[last] > 0) & (needs[last] + fewest > limit), DUDO, pick)
+    challenges = (last != NO_BID) & (needs[last] > 0) & (needs[last] + fewest > limit)
+    return np.where(challenges, DUDO, pick)
 
 
 def _share(round: Round) -> Fraction:

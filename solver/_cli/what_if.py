@@ -85,7 +85,7 @@ def what_if(
     holding = "over all its hands" if dice is None else f"holding {format_hand(dice)}"
     click.echo(f"{position.profile.title}, {turn}: the {mover}, {holding}")
     _print_actions(before["actions"], after["actions"])
-    was, now = (format_bounds(*each["bounds"], digits=3) for each in (before, after))
+    was, now = (format_bounds(low, high, 3) for low, high in (before["bounds"], after["bounds"]))
     click.echo(f"Over all hands the {mover}'s chance was {was}, and is now {now}.")
     click.echo("Those bounds are proved. More --effort narrows them.")
     if policy.gap > ROUGH_GAP:

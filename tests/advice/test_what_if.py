@@ -1,6 +1,4 @@
-import copy
 import json
-import pickle
 from collections import Counter
 
 import numpy as np
@@ -110,8 +108,6 @@ def test_a_player_who_always_challenges_is_never_bluffed():
     assert np.allclose(found.wins["4x2"][twos >= 4], 1)
     assert found.strategy(bids)["4x2"][twos >= 4].mean() > 0.9
     assert found.strategy(bids)["4x2"][twos == 0].mean() < 0.05
-    for twin in (pickle.loads(pickle.dumps(found)), copy.deepcopy(found)):
-        assert (twin.bounds, twin.strategy().keys()) == (found.bounds, found.strategy().keys())
     with pytest.raises(dudo.DudoError, match="solved from 3x6 on"):
         found.strategy("3x5")
 
