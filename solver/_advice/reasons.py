@@ -96,13 +96,14 @@ class Reasons:
             more = self._cornering(bid) or self._hiding(bid)
             return f"{bid} is true on your dice alone, so it cannot be caught{more}."
         if true < EVEN:
-            kind = "stretches what you hold" if outlook.is_strong_in(bid.face) else "is a bluff"
+            kind = "stretches what you hold" if outlook.held(bid.face) else "is a bluff"
             return f"{bid} {kind}: {held}, and {chance}{self._getting_away(option, bid)}."
         if outlook.is_strong_in(bid.face):
             return f"{bid} bids what you hold: {held}, and {chance}{self._cornering(bid)}."
         if true - outlook.odds(bid) >= TELLING:
             return f"{bid} leans on their dice: {held}, but given how they bid {chance}."
-        return f"{bid} is a safe bluff: {held}, yet {chance}{self._cornering(bid)}."
+        kind = "is safe enough" if outlook.held(bid.face) else "is a safe bluff"
+        return f"{bid} {kind}: {held}, yet {chance}{self._cornering(bid)}."
 
     def _cornering(self, bid: Bid) -> str:
         corners = self.outlook.corners(bid)

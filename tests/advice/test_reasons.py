@@ -188,13 +188,16 @@ CLAIMS = {
         f.describes(*said) and f.strong(f.subject.face) and f.true(f.subject) > 0.499
     ),
     "{B} stretches what you hold: you have {H}, and it is true {P} of the time": lambda f, *said: (
-        f.describes(*said) and f.strong(f.subject.face) and f.true(f.subject) < 0.501
+        f.describes(*said) and f.held(f.subject.face) and f.true(f.subject) < 0.501
     ),
     "{B} is a bluff: you have {H}, and it is true {P} of the time": lambda f, *said: (
-        f.describes(*said) and not f.strong(f.subject.face) and f.true(f.subject) < 0.501
+        f.describes(*said) and not f.held(f.subject.face) and f.true(f.subject) < 0.501
     ),
     "{B} is a safe bluff: you have {H}, yet it is true {P} of the time": lambda f, *said: (
-        f.describes(*said) and not f.strong(f.subject.face) and f.true(f.subject) > 0.499
+        f.describes(*said) and not f.held(f.subject.face) and f.true(f.subject) > 0.499
+    ),
+    "{B} is safe enough: you have {H}, yet it is true {P} of the time": lambda f, *said: (
+        f.describes(*said) and f.true(f.subject) > 0.499
     ),
     "{B} leans on their dice: you have {H}, but given how they bid it is true {P} of the time": (
         lambda f, *said: f.describes(*said) and f.true(f.subject) > f.odds(f.subject) + 0.05
