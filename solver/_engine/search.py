@@ -27,11 +27,11 @@ GROWTH, FIRST_GROWTH = 0.8, 500  # a step adds at most this share of sequences, 
 WORTH = 2.5  # a new sequence must gain this many times its share of a best response's gain
 # A dropped sequence takes its hand's later moves with it, and is slow to return. So it is dropped
 # only once its average probability is below both this, and that gain to this power.
-UNUSED, CAUTION = 1e-3, 1.5
+UNUSED, CAUTION = 1e-3, 1.25
 BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
 FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
 FORGETTING, FORGETFUL = 0.4, 0.007  # the average forgets this much in a step that adds this share
-RECENCY = 2  # in any case, iteration t counts t ** RECENCY times what its update rule says
+RECENCY = 1  # in any case, iteration t counts t ** RECENCY times what its update rule says
 READINESS = 0.02  # a player prepares for each of their trembles as if it were this much likelier
 
 # Costs, in units of one sequence for one iteration.

@@ -36,7 +36,7 @@ class Schedule:
                 self._begin_settling(gain, iterations)
             return 0
         cost = self.value - self.opener_value - self.doubt
-        if self.seat == 1 and cost > AFFORDABLE * max(target, self.aim / 2):
+        if self.seat == 1 and cost > AFFORDABLE * max(target, self.aim / NARROWING):
             return cost
         if gain < SETTLED * self.aim or iterations > 1.5 * self.began:
             self._change_seats(iterations, target)
