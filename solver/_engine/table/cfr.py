@@ -25,6 +25,7 @@ from dudo._engine.table.walk import (
     deal_row,
     descend,
     end_of_turn,
+    rest_row,
 )
 from dudo._engine.tree import START, Tree, has_children, sequences
 from dudo._tables import COUNT_BITS, WIDTH, Doubles, Floats
@@ -94,7 +95,7 @@ def _split_reach(
     for entry in range(0, histogram.shape[1], WIDE):
         store(histogram, (rest, entry), load_wide(histogram, (row, entry)))
     for node in range(first, end):
-        _sum_histogram(game, tree, reach, sequences(tree, node), histogram, 2 * node, rest)
+        _sum_histogram(game, tree, reach, sequences(tree, node), histogram, node, rest)
 
 
 @subroutine
@@ -127,10 +128,10 @@ def _spread(
                 if _owns(game, tree, player, infoset):
                     arrivals[infoset] += weight * reach[tree.previous[infoset]]
             first, end = (step["child"], step["end"]) if own else (calza, calza + 1)
-            rest = 2 * (node if own else calza) + 1
+            rest = rest_row(tree, node if own else calza)
             _split_reach(game, tree, strategy, buffers, histogram, weight, first, end, row, rest)
         if calza:  # below here, a hand has only the reach with which it passes
-            rows[depth, player] = 2 * calza + 1
+            rows[depth, player] = rest_row(tree, calza)
             for sequence in sequences(tree, calza):
                 reach[tree.previous[tree.infoset[sequence]]] -= reach[sequence]
 
@@ -139,7 +140,7 @@ def _spread(
             if step["child"] < step["end"]:
                 child = step["child"]
                 step["child"] += 1
-                row = 2 * child if game.turn[depth] == player else rows[depth, player]
+                row = child if game.turn[depth] == player else rows[depth, player]
                 if has_children(tree, child) and histogram[row, TOTAL] > 0:
                     break
                 continue

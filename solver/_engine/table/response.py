@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dudo._engine.growth import RESPONSE_WEIGHT, Proposals
 from dudo._engine.jit import inlined, kernel
-from dudo._engine.simd import Vector, load, lookup, store
+from dudo._engine.simd import Vector, load, lookup, maximum, splat, store
 from dudo._engine.subgame import aligned_zeros
 from dudo._engine.table.arrays import CALZA, CHALLENGE
 from dudo._engine.table.subgame import TableTables
@@ -121,6 +121,21 @@ def _offer_endings(
 
 
 @inlined
+def _may_call(game: TableTables, walk: Walk, response: Response, player: int, depth: int) -> bool:
+    """Whether any hand does better by a calza out of turn than by passing. Mostly none does."""
+    first, shift = game.first_hand[player], COUNT_BITS * walk.path[depth]["face"]
+    calling, most = load(walk.paid, (depth, CALLING)), splat(0)
+    for block in range(0, _hands(game, player), WIDTH):
+        called = lookup(game.counts, (0, first + block), shift, calling)
+        most = maximum(most, called - load(response.best, (depth, block)))
+    store(response.held, depth, most)
+    for lane in range(WIDTH):
+        if response.held[depth, lane] > 0:
+            return True
+    return False
+
+
+@inlined
 def _propose(
     game: TableTables,
     tree: Tree,
@@ -183,11 +198,12 @@ def respond(
 
         while not descend(game, walk, player, depth):
             step = walk.path[depth]
-            node, face, asked = step["node"], step["face"], step["asked"]
+            node, face = step["node"], step["face"]
+            asked = step["asked"] > 0 and _may_call(game, walk, response, player, depth)
             if asked:
                 _open_decision(game, response, player, depth)
                 _fill(game, player, face, load(walk.paid, (depth, CALLING)), best, depth + 1)
-                _offer(game, tree, response, player, depth, game.calza + asked, step["calza"])
+                _offer(game, tree, response, player, depth, game.calza + step["asked"], step["calza"])
             if (asked or step["mover"] == player) and bar < np.inf:
                 end = _propose(game, tree, walk, response, player, depth, bar, proposals, end)
             if step["end"] < tree.first_child[node + 1]:

@@ -1,9 +1,9 @@
 """One player's walk over the tree, depth first, with what each way of ending the round pays them.
 
 Hands are independent, so all that matters of another player is a histogram of their reach, by face
-and count. A showdown is the convolution of those histograms. Each node has two of them: row
-`2 * node` for the hands that make its move, and the next row for those that make no move in the
-tree, which after a bid is to challenge, and beside a calza out of turn is to pass.
+and count. A showdown is the convolution of those histograms. Each node has two of them. The
+row with its own number is for the hands that make its move. Its `rest_row` is for those that make
+no move in the tree: after a bid they challenge, and beside a calza out of turn they pass.
 """
 
 from typing import NamedTuple, Self
@@ -57,6 +57,11 @@ class Walk(NamedTuple):
             aligned_zeros(depths, 3, WIDTH),
             aligned_zeros(EXACT + 3 * WIDTH),
         )
+
+
+@inlined
+def rest_row(tree: Tree, node: int) -> int:
+    return len(tree.bid) + node
 
 
 @inlined
@@ -143,7 +148,7 @@ def arrive(
     for k in range(1, game.payoff.shape[2] - CALZA if anywhere or child < last else 0):
         caller, listed = game.turn[depth + k], child < last and tree.bid[child] == game.calza + k
         if listed:
-            walk.rows[depth, caller] = 2 * child
+            walk.rows[depth, caller] = child
         if listed or (anywhere and caller == player):
             called = showdown(game, walk, player, depth, bidder, bid, CALZA + k)
             if caller == player:
@@ -153,13 +158,13 @@ def arrive(
             else:
                 paid += called
         if listed:
-            walk.rows[depth, caller] = 2 * child + 1
+            walk.rows[depth, caller] = rest_row(tree, child)
             child += 1
 
     if mover == player:
         before, paid = paid, splat(0)
     if has_children(tree, node):
-        walk.rows[depth, mover] = 2 * node + 1
+        walk.rows[depth, mover] = rest_row(tree, node)
     paid += showdown(game, walk, player, depth, bidder, bid, ending)
     store(walk.paid, (depth, BEFORE), before)
     store(walk.paid, (depth, AFTER), paid)
@@ -174,7 +179,7 @@ def descend(game: TableTables, walk: Walk, player: int, depth: int) -> bool:
         step["child"] += 1
         for each in range(len(game.dice)):
             walk.rows[depth + 1, each] = walk.rows[depth, each]
-        walk.rows[depth + 1, step["mover"]] = 2 * child
+        walk.rows[depth + 1, step["mover"]] = child
         if others_reach(walk, player, depth + 1) > NEGLIGIBLE:
             return True
     return False
