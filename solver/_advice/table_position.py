@@ -1,8 +1,8 @@
 """A point in the bidding at a table: what the bids say of each hand, and what is at stake."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,23 @@ from dudo.games._internal import NO_BID, Bidding, Outcome, Round, Table
 
 Prize = Literal["round", "match"]
 
-BLUFFING = 0.7
-"""A player is taken to bid a face in proportion to this, plus the dice that they hold of it."""
+
+class Reading(NamedTuple):
+    """How likely a player is taken to be to make a bid with each hand, up to a common factor.
+
+    It is (`bluffing` + the dice held of the face) * (`daring` + the chance that it is true).
+    `scripts/fit_table.py` fits the two to solved rounds.
+    """
+
+    bluffing: float = 3
+    daring: float = 0.3
+
+
+def hidden_counts(round: Round, beliefs: list[Doubles], seat: int, face: int) -> Doubles:
+    """The chance that 0, 1, … of the dice that the seat cannot see count as the face."""
+    others = (other for other in range(round.seats) if other != seat)
+    by_seat = (np.bincount(held(round, other)[face - 1], beliefs[other]) for other in others)
+    return reduce(np.convolve, by_seat).astype(float)
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,7 @@ class TablePosition:
     reader: int | None = None
     share: float = 1
     """Of the usual work, for its re-solve."""
+    reading: Reading = field(default_factory=Reading)
 
     @property
     def round(self) -> Round:
@@ -41,7 +57,12 @@ class TablePosition:
         beliefs = [prior(round, seat) for seat in range(round.seats)]
         for turn, (last, bid) in enumerate(zip((NO_BID, *actions), actions, strict=False)):
             seat = turn % round.seats
-            belief = beliefs[seat] * (BLUFFING + held(round, seat)[round.bid(bid).face - 1])
+            quantity, face = round.bid(bid)
+            own, hidden = held(round, seat)[face - 1], hidden_counts(round, beliefs, seat, face)
+            true = np.append(np.cumsum(hidden[::-1])[::-1], 0).take(quantity - own, mode="clip")
+            belief = beliefs[seat] * (self.reading.daring + true)
+            if last == NO_BID or not round.keeps_face(seat):
+                belief *= self.reading.bluffing + own
             if agent and seat != self.reader:
                 theirs = beliefs[seat] * agent.answer(seat, last)[bid]
                 belief = LOOSENESS * belief / belief.sum()

@@ -5,14 +5,14 @@ the search would neglect a player whose whole chance in the match is small.
 """
 
 from dataclasses import replace
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import numpy as np
 
 from dudo._advice.advice import WORSE
 from dudo._advice.first_move import FirstMove
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
-from dudo._advice.table_position import TablePosition
+from dudo._advice.table_position import TablePosition, hidden_counts
 from dudo._agents.agent import Mask
 from dudo._agents.hands import held
 from dudo._engine.table.arrays import CALZA, CHALLENGE, EXACT, arrays_of, payoffs_of
@@ -38,13 +38,13 @@ def resolve_table(position: TablePosition, effort: float) -> Resolved:
 @lru_cache(maxsize=64)
 def _resolve_for_all(position: TablePosition, effort: float) -> dict[int, Resolved]:
     """By seat: the one in turn at `position`, and those who are asked for a calza before it."""
-    solver, effort = _Solver(position), effort * position.share
+    solver, effort = TableSolver(position), effort * position.share
     earlier = solver.worth_after(EARLY * effort)
     worth = solver.worth_after(effort)
     return solver.results(worth, drift(earlier, worth))
 
 
-class _Solver:
+class TableSolver:
     """Player 0 is the seat in turn. Its figures are [action, hand], by `actions`."""
 
     def __init__(self, position: TablePosition) -> None:
@@ -65,7 +65,7 @@ class _Solver:
         self.searched = [bid for bid in hopeful if bid in self.actions]
         self.searched += [round.action(Call.CALZA)] if Call.CALZA in bidding.legal_moves else []
         moves = np.searchsorted(self.bids, self.searched).tolist()
-        self.first_move = FirstMove(self._game(self.payoff), moves)
+        self.first_move = FirstMove(self.game(self.payoff), moves)
 
     def _in_stakes(self, outcome: Outcome) -> Doubles:
         position = self.position
@@ -74,7 +74,7 @@ class _Solver:
     def _losing(self, outcome: Outcome) -> list[float]:
         return [seat == outcome.player and outcome.change < 0 for seat in range(len(self.seats))]
 
-    def _game(self, payoff: Doubles) -> TableSubgame:
+    def game(self, payoff: Doubles) -> TableSubgame:
         ranges = np.concatenate([self.position.beliefs[seat] for seat in self.seats])
         arrays = arrays_of(self.position.round, self.seats[0]).keeping(self.bids)
         last, merged = self.bids.index(self.last), self.bids.index(self.merged)
@@ -113,15 +113,14 @@ class _Solver:
         """[hand]: what the player is paid if the round ends so, by the ranges alone."""
         round, beliefs, own = self.position.round, self.position.beliefs, self.seats[player]
         quantity, face = round.bid(bid) if bid else (-1, 1)
-        counts = [held(round, seat)[face - 1] for seat in range(round.seats)]
-        others = (np.bincount(counts[seat], beliefs[seat]) for seat in self.seats if seat != own)
         row = payoff[player, bidder, ending, EXACT - quantity :]
-        by_hand: Doubles = np.correlate(row, reduce(np.convolve, others))[counts[own]]
+        by_count = np.correlate(row, hidden_counts(round, beliefs, own, face))
+        by_hand: Doubles = by_count[held(round, own)[face - 1]]
         return by_hand
 
     def results(self, worth: Doubles, uncertainty: float) -> dict[int, Resolved]:
         estimate, round = self.first_move.estimate, self.position.round
-        games = self._game(self.payoff), self._game(self.losing)
+        games = self.game(self.payoff), self.game(self.losing)
         paid, lost = (evaluate(game, estimate) for game in games)
         advantage = lost[estimate.locked.sequence].reshape(self.first_move.later.shape)
         lose, if_challenged = self._figures(self.losing, advantage)

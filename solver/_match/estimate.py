@@ -20,21 +20,22 @@ Dice = NDArray[np.int64]
 """[round, seat]"""
 
 CHANGES = -1, 1  # in a seat's dice, by a round
-WEIGHTS = np.array([-1.2, 0, 0, 0, 0, -2, 0, 0, 0])
+WEIGHTS = np.array([-0.9, -1.6, 1.15, 0.24, -0.22, 0.15, -0.27, -2.53, 1.28, -2.09])
 """Of `features`."""
 
 SWEEPS = 12  # each lets a match have about one more regained die
 _PLACES = (MAX_DICE + 1) ** np.arange(MAX_PLAYERS)
 
 
-def features(dice: Dice) -> Doubles:
+def features(dice: Dice, calza: bool) -> Doubles:
     """[round, change, seat, feature]: what the chance of that change in that seat depends on."""
     seats, own = dice.shape[1], np.log(dice)
     total = np.log(dice.sum(axis=1, keepdims=True))
     opener = (np.arange(seats) == 0) * (seats - 2) / seats
     opposite = np.sin(np.pi * np.arange(seats) / seats) * (seats - 2)
-    losing = [own / seats, (dice == 1) * (seats - 2) / seats, opener, opposite, opposite * total]
-    regaining = [1, dice == 1, own, total]
+    last = (dice == 1) * calza  # a last die calls calza often, and more so among many dice
+    losing = [own / seats, last, last * total, opener, opposite, opposite * total]
+    regaining = [1, last, last * total, own]
     rows = [[*losing, *[0] * len(regaining)], [*[0] * len(losing), *regaining]]
     spread = [[np.broadcast_to(each, dice.shape) for each in row] for row in rows]
     return np.array(spread, float).transpose(2, 0, 3, 1)
@@ -42,8 +43,8 @@ def features(dice: Dice) -> Doubles:
 
 def change_chances(dice: Dice, calza: bool, weights: Doubles = WEIGHTS) -> Doubles:
     """[round, change, seat]: the chance that a round ends in that change to that seat's dice."""
-    odds = np.exp(features(dice) @ weights)
-    odds[:, 1] *= (dice < MAX_DICE) & (calza and dice.shape[1] > 2)
+    odds = np.exp(features(dice, calza) @ weights)
+    odds[:, 1] *= (dice < MAX_DICE) & calza
     chances: Doubles = odds / odds.sum(axis=(1, 2), keepdims=True)
     return chances
 
@@ -78,7 +79,7 @@ def _every_start(rules: Rules, sides: int, seats: int) -> Doubles:
     next_seat = (order - opener[..., None]) % seats  # [round, change, whose, seat]
     following = (np.minimum(left, MAX_DICE) * _PLACES[next_seat]).sum(axis=3, keepdims=True)
     entries = (following * seats + next_seat).reshape(len(dice), -1, seats)
-    chances = change_chances(dice, rules.calza).reshape(len(dice), 1, -1)
+    chances = change_chances(dice, rules.calza and seats > 2).reshape(len(dice), 1, -1)
     totals = dice.sum(axis=1)
     levels = [totals == total for total in np.unique(totals)]
     parts = [(starts[level], chances[level], entries[level]) for level in levels]
