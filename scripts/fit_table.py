@@ -42,7 +42,9 @@ def solved(round: Round) -> tuple[Doubles, list[Read]]:
             return [outcome[:2] == (seat, change) for seat in range(round.seats)]
 
         game = solver.game(payoffs_of(round, happens))
-        chances: Doubles = game.prior @ evaluate(game, solver.first_move.estimate)[: len(game.dealt)]
+        chances: Doubles = (
+            game.prior @ evaluate(game, solver.first_move.estimate)[: len(game.dealt)]
+        )
         return chances
 
     return np.array([*map(by_seat, CHANGES)]), list(_reads(solver, round))

@@ -1,170 +1,214 @@
-"""Measure the bot at tables and in two-player rounds, for docs/table.md and the rule check.
-
-Each match seats one player among others who are all alike, with five dice each. It is seeded, the
-one player's seat rotates, and it stops as soon as that player is out.
-"""
+"""Measure tables of three to six, and print the figures of docs/table.md. All of it is seeded."""
 
 import argparse
 import random
-from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache, partial
-from typing import Any
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, reduce
 
-from play_matches import SIMULATIONS, opponent
+import numpy as np
+from scipy.stats import binomtest
 
 import dudo
-from dudo._agents.agent import Agent, StoredAgent
-from dudo._agents.names import AVERAGE_RULE, PEOPLE, built_in
-from dudo._multiplayer.players import EstimatedAgent, Name, played_round
-from dudo._play.player import match_policy
+from dudo._advice.resolve import resolve
+from dudo._advice.table_position import TablePosition
+from dudo._agents.agent import Agent
+from dudo._agents.hands import held, prior
+from dudo._agents.names import AVERAGE_RULE, NAMES, built_in
+from dudo._agents.turns import history_of
+from dudo._match.estimate import win_chances
 from dudo._play.seat import chances_for
-from dudo._policy.policy import profile_of
-from dudo.games._internal import (
-    RULES,
-    Bid,
-    Bidding,
-    Call,
-    Move,
-    Round,
-    State,
-    Table,
-    game_of,
-    hand_numbers,
-    parse_round,
-)
-from pages import table_record, write_pages
-from pages.table_record import BOT
-from project import use_shipped_policies_only
+from dudo._play.table_bot import TableAgent
+from dudo._tables import Doubles
+from dudo.games._internal import MAX_DICE, RULES, Bidding, Call, Round, State, Table, parse_round
+from project import markdown, use_shipped_policies_only
 
-ISMCTS = f"ISMCTS, {SIMULATIONS} simulations a move"
-DUELS = {"1v1": None, "2v2": 5000, "3v3": 5000, "5v5": 5000}  # and the most calls of the bot
-
-MATCHES = {  # the one player, the others, and the size of the table
-    **{(BOT, AVERAGE_RULE, players): 1000 for players in range(3, 7)},
-    **{(BOT, name, 4): 500 for name in PEOPLE},
-    (BOT, ISMCTS, 4): 8,
-    **{(AVERAGE_RULE, BOT, players): 1000 for players in range(3, 7)},
-    **{(name, BOT, 4): 500 for name in PEOPLE},
-    (ISMCTS, BOT, 4): 16,
+TARGETS = {
+    2e-3: ["1v1v1", "2v1v1", "1v2v1", "1v1v2", "1v1v1v1", "1v2v1 palifico"],
+    0.03: ["2v2v2", "5v3v1", "4v5v4", "5v5v5"],
+    0.02: ["2v2v2v2", "1v4v3v5", "1v5v5v5 palifico", "5v5v5v5", "3v1v2v5v4", "5v5v5v5v5"],
+    0.05: ["5v5v5v5v5v5"],
 }
+POSITIONS = {3: 12, 4: 12, 5: 10, 6: 8}  # by the number of players. One in five is palifico
+LONGER = 4  # the effort of a longer think
+BIDDINGS, MATCHES = 60, 100  # for each seat of a round, and against each player
+START = 3, 3, 3
+SIZES = "1", "2", "3 or more"
+
+remembering = cache(resolve)
 
 
-def play_matches(one: str, others: str, players: int, matches: int) -> Counter[str]:
-    """How many the one player wins, and how its bids and challenges fare with three or more in."""
-    tally = Counter(matches=matches)
-    for seed in range(matches):
-        rng, place = random.Random(f"{players} {seed}"), seed % players
-        table = Table(RULES["perudo"], (5,) * players)
-        while table.dice[place] and table.winner is None:
-            names = [one if player == place else others for player in table.players]
-            record = _finished(State.rolled(table, rng), names, rng)
-            if len(names) > 2:
-                _count_moves(record, place, tally)
-            table = record.next_table
-        tally["wins"] += table.winner == place
-    return tally
+def solves() -> str:
+    dudo.solve("1v1v1", sides=2)  # so that no time includes compiling
+    rows = []
+    for gap, matchups in TARGETS.items():
+        for matchup in matchups:
+            start = time.process_time()
+            policy = dudo.solve(matchup, gap=gap, seconds=300)
+            rows.append([matchup, gap, f"{policy.gap:.4f}", f"{time.process_time() - start:.1f}"])
+    return markdown(["Round", "Gap asked for", "Gap certified", "Processor seconds"], rows)
 
 
-def _finished(record: State, names: Sequence[str], rng: random.Random) -> State:
-    """Rounds are played inside a kernel, unless they need a stored policy or OpenSpiel."""
-    round = record.table.round
-    if ISMCTS not in names and not (round.seats == 2 and BOT in names):
-        seated = [_name(name) for name in names]
-        bidding = played_round(seated, round, record.hands, rng.getrandbits(32))
-        return State(record.table, bidding, record.hands)
-    while not record.over:
-        name = names[record.bidding.mover]
-        record = record.play(_search(record, rng) if name == ISMCTS else _move(name, record, rng))
-    return record
+def peoples_positions() -> Iterator[Bidding]:
+    """Where `casual` players have to move, in turn, at tables with random dice."""
+    rng = random.Random(0)
+    for seats, count in POSITIONS.items():
+        for number in range(count):
+            dice, palifico = [rng.randint(1, MAX_DICE) for _ in range(seats)], number % 5 == 2
+            round = Round(RULES["perudo"], (1 if palifico else dice[0], *dice[1:]), 6, palifico)
+            ended = played(Table.starting(round), ["casual"] * seats, rng).bidding
+            yield Bidding(round, ended.bids[: rng.randint(0, len(ended.bids))]).in_turn
 
 
-def _name(name: str) -> Name:
-    return None if name == BOT else name
+def advice() -> str:
+    """Each position counts once in a mean, and so does each of its hands."""
+    kept, seconds = defaultdict(list), []
+    for bidding in peoples_positions():
+        round, start = bidding.round, time.process_time()
+        usual = resolve(TablePosition(bidding))
+        seconds.append(time.process_time() - start)
+        mix, shares = np.array([*usual.choices.values()]), []
+        for solution in usual, resolve(TablePosition(bidding), LONGER):
+            wins = np.array([*solution.wins.values()])
+            best = wins.max(axis=0)
+            shares.append(1 - (best - (mix * wins).sum(axis=0)) / np.maximum(best, 1e-12))
+        kind = "palifico" if round.palifico else "not palifico"
+        dice = "one die" if round.dice[bidding.mover] == 1 else "more dice"
+        for group in f"{round.seats} players", kind, dice, "all":
+            kept[group].append([[each.mean(), each.min()] for each in shares])
+    rows = []
+    for group in sorted(kept, key=lambda name: (name == "all", name.split()[-1][:2], name)):
+        mean, worst = np.mean(kept[group], axis=0)[:, 0], np.min(kept[group], axis=0)[:, 1]
+        figures = mean[0], worst[0], mean[1], worst[1]
+        rows.append([group, len(kept[group]), *(f"{each:.1%}" for each in figures)])
+    headers = ["Positions", "Number", "Kept", "At worst", f"By effort {LONGER}", "At worst"]
+    timing = f"Processor seconds: {np.mean(seconds):.1f} in the mean, {max(seconds):.1f} at most."
+    return f"{markdown(headers, rows)}\n\n{timing}"
 
 
-def _move(name: str, record: State, rng: random.Random) -> Move:
-    """With two left, the bot plays just what is stored. Its re-solves could only help it."""
-    bidding, hand = record.bidding, record.hand(record.mover)
-    if (duel := bidding.round).seats == 2:
-        actions = _agent(name, duel).moves(
-            bidding.actions, hand_numbers(len(hand), duel.sides)[hand]
-        )
-        (action,) = rng.choices(list(actions), list(actions.values()))
-        return duel.moves[action]
-    chances = chances_for(bidding, hand, _name(name))
-    return rng.choices(list(chances), list(chances.values()))[0]
+def expected_loss(agents: Sequence[Agent], seat: int, rng: random.Random) -> float:
+    """An estimate of the seat's chance of losing a die. Only the raises are drawn at random.
+
+    Every deal counts in each estimate, and so does every way of ending the round on the way.
+    """
+    round = agents[0].round
+    bidding, weight, loss = Bidding(round), 1.0, 0.0
+    beliefs = [prior(round, each) for each in range(round.seats)]
+    while True:
+        mover, chances, after = bidding.mover, {}, {}
+        table = agents[mover].probabilities(history_of(bidding), beliefs[mover] > 0)
+        for action in np.flatnonzero(table @ beliefs[mover]):
+            move, reach = round.moves[action], table[action] * beliefs[mover]
+            after[move] = [*beliefs[:mover], reach / reach.sum(), *beliefs[mover + 1 :]]
+            if move in (Call.DUDO, Call.CALZA):
+                loss += (
+                    weight * reach.sum() * _chance_of_loss(bidding.play(move), after[move], seat)
+                )
+            else:
+                chances[move] = reach.sum()
+        if not chances:
+            return loss
+        (move,) = rng.choices(list(chances), list(chances.values()))
+        bidding, beliefs, weight = bidding.play(move), after[move], weight * sum(chances.values())
 
 
-@cache
-def _agent(name: str, duel: Round) -> Agent:
-    return StoredAgent(profile_of(match_policy(duel))) if name == BOT else built_in(name, duel)
+def _chance_of_loss(ended: Bidding, beliefs: list[Doubles], seat: int) -> float:
+    round, (quantity, face), table = ended.round, ended.bids[-1], Table.starting(ended.round)
+    counts = (
+        np.bincount(held(round, each)[face - 1], beliefs[each]) for each in range(round.seats)
+    )
+    assert ended.call
+    return sum(
+        float(chance)
+        for count, chance in enumerate(reduce(np.convolve, counts))
+        if (outcome := table.outcome(ended.call, ended.bidder, ended.mover, count - quantity))
+        and (outcome.player == seat and outcome.change < 0)
+    )
 
 
-def _search(record: State, rng: random.Random) -> Move:
-    """ISMCTS gets the round as a game by itself, so that its rollouts end when a die is lost."""
-    round = record.table.round
-    bidding = Bidding(round)
-    game = game_of(round)
-    state = game.new_initial_state()
-    for hand in record.hands:
-        state.apply_action(hand_numbers(len(hand), round.sides)[hand])
-    while bidding != record.bidding:
-        move = Call.PASS if bidding.out_of_turn else record.bidding.bids[len(bidding.bids)]
-        state.apply_action(state.string_to_action(str(move)))
-        bidding = bidding.play(move)
-    chosen = state.action_to_string(opponent(ISMCTS, game, rng.getrandbits(32))(state))
-    return next(move for move in bidding.legal_moves if str(move) == chosen)
+def loss_among(others: Agent, biddings: int = BIDDINGS) -> str:
+    """That of one bot, with its seat rotated, and a 95% interval."""
+    round, rng = others.round, random.Random(0)
+    bot, by_seat = TableAgent(round, "round", remembering), []
+    for seat in range(round.seats):
+        agents = [bot if each == seat else others for each in range(round.seats)]
+        by_seat.append([expected_loss(agents, seat, rng) for _ in range(biddings)])
+    error = np.sqrt(np.var(by_seat, axis=1, ddof=1).sum() / biddings) / round.seats
+    return f"{np.mean(by_seat):.1%} ± {196 * error:.1f}"
 
 
-def _count_moves(record: State, player: int, tally: Counter[str]) -> None:
-    round, dice = record.round, sum(record.hands, ())
-    for turn, (mover, move) in enumerate(record.moves):
-        if mover == player and isinstance(move, Bid):
-            kind = "raises" if turn else "openings"
-            tally[kind] += 1
-            tally[f"true_{kind}"] += round.count(dice, move.face) >= move.quantity
-        elif mover == player and move is Call.DUDO:
-            tally["challenges"] += 1
-            tally["right_challenges"] += record.outcome.player != player
+def rounds() -> str:
+    loss = loss_among(built_in(AVERAGE_RULE, parse_round("5v5v5v5")))
+    return f"In 5v5v5v5, among three who follow the average rule, the bot loses the die {loss}."
 
 
-def check_duel(matchup: str, calls: int | None) -> dict[str, Any]:
-    """Bounds on the bot's chance against the equilibrium, by seat, and on its exploitability."""
-    bot, policy = EstimatedAgent(parse_round(matchup)), dudo.load(matchup)
-    opening = dudo.head_to_head(bot, policy, calls=calls)
-    lower, upper = dudo.head_to_head(policy, bot, calls=calls)
-    response = dudo.best_response(bot, calls=calls)
-    return {
-        "against_equilibrium": [opening, (1 - upper, 1 - lower)],
-        "exploitability": [response.exploitability, response.exploitability_at_most],
-    }
+def played(table: Table, names: Sequence[str | None], rng: random.Random) -> State:
+    """One round between those players, with None for the bot."""
+    state = State.rolled(table, rng)
+    while not state.over:
+        player = state.mover
+        chances = chances_for(state.bidding, state.hand(player), names[player], remembering)
+        state = state.play(rng.choices(list(chances), list(chances.values()))[0])
+    return state
+
+
+def tables_of_a_match(names: Sequence[str | None], rng: random.Random) -> Iterator[Table]:
+    table = Table(RULES["perudo"], START)
+    while table.winner is None:
+        yield table
+        table = played(table, names, rng).next_table
+    yield table
+
+
+def share(wins: int, tries: int) -> str:
+    low, high = binomtest(wins, tries).proportion_ci(method="wilson")
+    return f"{wins / tries:.0%} ({low:.0%} to {high:.0%})"
+
+
+def matches() -> str:
+    rows, rng = [], random.Random(0)
+    for name in NAMES:
+        wins = 0
+        for number in range(MATCHES):
+            bot = number % len(START)
+            names = [None if player == bot else name for player in range(len(START))]
+            tables = tables_of_a_match(names, rng)
+            last = next(each for each in tables if each.winner is not None or not each.dice[bot])
+            wins += last.winner == bot
+        rows.append([f"`{name}`", share(wins, MATCHES)])
+    return markdown(["The others", "The bot wins"], rows)
+
+
+def stakes() -> str:
+    """In matches between bots, each player counts at the first table where they have those dice."""
+    rng, found = random.Random(0), defaultdict(list)
+    for _ in range(3 * MATCHES):
+        *tables, last = tables_of_a_match([None] * len(START), rng)
+        first = {
+            (player, table.dice[player]): win_chances(table)[player]
+            for table in reversed(tables[1:])
+            for player in table.players
+            if len(table.players) > 2
+        }
+        for (player, dice), chance in first.items():
+            found[SIZES[min(dice, len(SIZES)) - 1]].append((chance, player == last.winner))
+    rows = []
+    for size in SIZES:
+        chances, won = zip(*found[size], strict=True)
+        rows.append([size, len(won), f"{np.mean(chances):.0%}", share(sum(won), len(won))])
+    return markdown(["Dice", "Cases", "Estimated to win", "Won"], rows)
 
 
 def main() -> None:
-    jobs: dict[tuple[str, str], Callable[[], dict[str, Any]]] = {}
-    for (one, others, players), matches in MATCHES.items():
-        seating = {"one": one, "others": others, "players": players}
-        job = partial(_match_row, seating, matches)
-        jobs["matches", f"{one} against {players - 1} of {others}"] = job
-    for matchup, calls in DUELS.items():
-        jobs["duels", matchup] = partial(check_duel, matchup, calls)
-
+    parts = {part.__name__: part for part in (solves, advice, rounds, matches, stakes)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default="", help="part of a row's name, or duels")
-    only = parser.parse_args().only
-    if not (chosen := [key for key in jobs if only in " ".join(key)]):
-        parser.error(f"no row has {only!r} in its name: {'; '.join(name for _, name in jobs)}")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default, all")
+    if unknown := set(chosen := parser.parse_args().parts) - set(parts):
+        parser.error(f"no part is called {unknown.pop()}")
     use_shipped_policies_only()
-    for part, name in chosen:
-        row = jobs[part, name]()
-        print(f"{name}: {row}", flush=True)
-        table_record.save(part, name, row)
-    write_pages()
-
-
-def _match_row(seating: dict[str, Any], matches: int) -> dict[str, Any]:
-    return seating | dict(play_matches(**seating, matches=matches))
+    for name in chosen or parts:
+        print(parts[name](), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

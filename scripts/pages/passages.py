@@ -12,7 +12,7 @@ from dudo._rulecheck.check import Results
 from dudo._rulecheck.findings import Table
 from dudo._rulecheck.words import listed, points, share
 from dudo.games._internal import parse_round
-from pages import chart, match_record, table_record
+from pages import chart, match_record
 from pages.prose import paragraphs
 
 Starts = Mapping[str, MatchBounds]
@@ -32,8 +32,6 @@ def passages(results: Results, starts: Starts) -> dict[str, str]:
         "what-to-open-with": what_to_open_with(largest),
         "good-hands": good_hands(largest),
         "against-other-players": match_record.passage(),
-        "table-matches": table_record.matches(),
-        "table-duels": table_record.duels(),
     }
 
 

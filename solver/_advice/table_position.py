@@ -11,7 +11,7 @@ from dudo._agents.hands import held, prior
 from dudo._agents.names import built_in
 from dudo._match.estimate import win_chances
 from dudo._tables import Doubles
-from dudo.games._internal import NO_BID, Bidding, Outcome, Round, Table
+from dudo.games._internal import NO_BID, Bidding, Call, Outcome, Round, Table
 
 Prize = Literal["round", "match"]
 
@@ -23,8 +23,8 @@ class Reading(NamedTuple):
     `scripts/fit_table.py` fits the two to solved rounds.
     """
 
-    bluffing: float = 3
-    daring: float = 0.3
+    bluffing: float = 5.5
+    daring: float = 0.22
 
 
 def hidden_counts(round: Round, beliefs: list[Doubles], seat: int, face: int) -> Doubles:
@@ -75,6 +75,17 @@ class TablePosition:
         if self.prize == "round":
             return np.array([(1 + each) / 2 for each in outcome.returns(self.round.seats)])
         return win_chances(Table.starting(self.round).after(outcome))
+
+    def calza_payoffs(self) -> Doubles:
+        """[hand]: the mover's `worth` after calling calza, less `if_spared`, in `stakes`."""
+        round, seat, (quantity, face) = self.round, self.bidding.mover, self.bidding.bids[-1]
+        hidden = np.pad(hidden_counts(round, self.beliefs, seat, face), 1)
+        exact = hidden.take(1 + quantity - held(round, seat)[face - 1], mode="clip")
+        right = Table.starting(round).outcome(Call.CALZA, self.bidding.bidder, seat, 0)
+        payoffs: Doubles = (
+            exact * (self.worth(right) - self._losses[seat])[seat] / self.stakes[seat]
+        )
+        return payoffs - 1
 
     @cached_property
     def _losses(self) -> Doubles:

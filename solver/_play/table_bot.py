@@ -13,10 +13,11 @@ from dudo._policy import store
 from dudo._policy.policy import profile_of
 from dudo._policy.profile import Profile
 from dudo._tables import Doubles
-from dudo.games._internal import MAX_DICE, Bidding, Round
+from dudo.games._internal import MAX_DICE, Bidding, Call, Round
 
 SHARE = 0.4  # of the work that advice gets
-RARE = 1e-4  # a stored strategy is not trusted after a bidding that the others make less often
+POOR_CALZA = -0.6  # if a calza out of turn costs more of a die than this, it needs no re-solve
+RARE = 1e-3  # a stored strategy is not trusted after a bidding that the others make less often
 
 
 class TableAgent(Agent):
@@ -43,9 +44,13 @@ class TableAgent(Agent):
             covered = _covered(self._profile, bidding)
             for action, chances in self._profile.choices([*bidding.actions], bidding.mover).items():
                 table[action] = chances * covered
+        position = TablePosition(bidding, self._prize, share=SHARE)
+        if bidding.out_of_turn:
+            passing = ~covered & (position.calza_payoffs() < POOR_CALZA)
+            table[self.round.action(Call.PASS), passing] = 1
+            covered = covered | passing
         if np.any(wanted & ~covered):
-            solution = self._resolver(TablePosition(bidding, self._prize, share=SHARE))
-            for action, chances in solution.choices.items():
+            for action, chances in self._resolver(position).choices.items():
                 table[action] += chances * ~covered
         return table
 

@@ -21,7 +21,7 @@ from dudo._warnings import warn
 from dudo.games._internal import DudoError, Round, is_matchup, parse_round
 
 SHIPPED = Path(dudo.results.__file__).parent / "policies"
-PROOFS = SHIPPED.with_name("proofs")
+SHIPPED_TABLES, PROOFS = SHIPPED.with_name("tables"), SHIPPED.with_name("proofs")
 
 
 def data_folder() -> Path:
@@ -59,7 +59,7 @@ def find(
     """
     paths: list[Path] = []
     for name in dict.fromkeys(file_name(each, for_match) for each in (round, round.equivalent)):
-        if (shipped := SHIPPED / name).exists():
+        if (shipped := (SHIPPED if round.seats == 2 else SHIPPED_TABLES) / name).exists():
             paths.append(shipped)
         if _may_serve(own := data_folder() / name) and usable(own):
             paths.append(own)
@@ -119,7 +119,7 @@ def _best_that_opens(round: Round, for_match: bool) -> Policy:
         try:
             return _open(path)
         except DamagedError:
-            if path.parent == SHIPPED:
+            if path.parent in (SHIPPED, SHIPPED_TABLES):
                 raise
             warn_of_damage(path)
             damaged.add(path)
