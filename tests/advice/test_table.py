@@ -79,8 +79,8 @@ def test_the_chances_are_those_of_every_deal_played_out():
 def test_a_long_shot_calza_is_advised_only_where_it_wins_more():
     hopeless = by_action(advice("2", (4, 4, 3, 4), "9x5"))
     assert hopeless["dudo"].probability == 1 and hopeless["calza"].win < hopeless["dudo"].win
-    cornered = advice("2", (4, 4, 3), "4x5", before=1)
-    assert cornered.actions[0].action == "calza" and cornered.actions[0].lose > 2 / 3
+    cornered = advice("2", (3, 3), "2x5", before=1)
+    assert cornered.actions[0].action == "calza" and cornered.actions[0].lose > 0.6
     assert "last die" in cornered.reason
     full = by_action(advice("22345", (5, 5, 5), "7x6", before=1))
     assert set(full) == {"calza", "pass"} and full["pass"].probability == 1

@@ -14,6 +14,7 @@ from open_spiel.python.algorithms import exploitability
 import dudo
 from dudo._engine.table.arrays import arrays_of
 from dudo._engine.updates import UPDATE_RULES
+from dudo._policy import store
 from dudo._policy.policy import profile_of
 from dudo._solving import checkpoint, table
 from dudo._tables import Stakes
@@ -186,3 +187,10 @@ def test_payoffs_sum_to_nothing_and_a_regained_die_is_capped():
 def test_what_cannot_be_done_says_why(solved, call, words):
     with pytest.raises(dudo.DudoError, match=words):
         call(solved)
+
+
+def test_the_first_rounds_ship_and_the_largest_verifies():
+    assert sum(path.stat().st_size for path in store.SHIPPED_TABLES.iterdir()) <= 15e6
+    policies = [dudo.load("v".join("5" * seats)) for seats in range(3, 7)]
+    assert max(policy.gap for policy in policies) <= 0.005
+    assert np.allclose(policies[-1].verify().gains, policies[-1].gains, rtol=0, atol=1e-12)
