@@ -31,9 +31,9 @@ TARGETS = {
     0.05: ["5v5v5v5v5v5"],
 }
 POSITIONS = {3: 12, 4: 12, 5: 10, 6: 8}  # by the number of players. One in five is palifico
-LONGER = 4  # the effort of a longer think
-BIDDINGS, MATCHES = 60, 100  # for each seat of a round, and against each player
-START = 3, 3, 3
+LONGER = 3  # the effort of a longer think
+BIDDINGS, MATCHES = 60, 150  # for each seat of a round, and against each player
+START = 2, 2, 2
 SIZES = "1", "2", "3 or more"
 
 remembering = cache(resolve)
@@ -183,7 +183,7 @@ def matches() -> str:
 def stakes() -> str:
     """In matches between bots, each player counts at the first table where they have those dice."""
     rng, found = random.Random(0), defaultdict(list)
-    for _ in range(3 * MATCHES):
+    for _ in range(4 * MATCHES):
         *tables, last = tables_of_a_match([None] * len(START), rng)
         first = {
             (player, table.dice[player]): win_chances(table)[player]

@@ -12,6 +12,7 @@ from dudo._engine.table.subgame import TableSubgame
 from dudo._engine.threads import Threads
 from dudo._engine.updates import UPDATE_RULES, default_update
 from dudo._solving import machine
+from dudo._solving.table import NEW_MOVE
 from dudo._tables import Doubles
 
 TREMBLE = 0.02  # the chance that the first move is a raise chosen at random
@@ -38,7 +39,8 @@ class FirstMove:
 
     def search_until(self, work: float, iterations: float, most_bytes: float) -> None:
         """Take at least one step."""
-        search, growing = self.search, dict.fromkeys(range(self.search.game.players), 1)
+        search, players = self.search, self.search.game.players
+        growing = dict.fromkeys(range(players), 1 if players == 2 else NEW_MOVE)
         with Threads(machine.cores()) as threads:
             while True:
                 before = search.iterations

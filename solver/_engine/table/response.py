@@ -129,10 +129,10 @@ def _may_call(game: TableTables, walk: Walk, response: Response, player: int, de
         called = lookup(game.counts, (0, first + block), shift, calling)
         most = maximum(most, called - load(response.best, (depth, block)))
     store(response.held, depth, most)
+    gaining = 0
     for lane in range(WIDTH):
-        if response.held[depth, lane] > 0:
-            return True
-    return False
+        gaining += response.held[depth, lane] > 0
+    return gaining > 0
 
 
 @inlined
@@ -203,7 +203,9 @@ def respond(
             if asked:
                 _open_decision(game, response, player, depth)
                 _fill(game, player, face, load(walk.paid, (depth, CALLING)), best, depth + 1)
-                _offer(game, tree, response, player, depth, game.calza + step["asked"], step["calza"])
+                _offer(
+                    game, tree, response, player, depth, game.calza + step["asked"], step["calza"]
+                )
             if (asked or step["mover"] == player) and bar < np.inf:
                 end = _propose(game, tree, walk, response, player, depth, bar, proposals, end)
             if step["end"] < tree.first_child[node + 1]:
