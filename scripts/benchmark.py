@@ -37,6 +37,17 @@ COMMANDS = (
     "verify 5v5",
 )
 LARGE_SOLVE = "solve 5v5 --gap 1e-3"
+TABLE_COMMANDS = (
+    "solve 2v1v1 --gap 2e-3",
+    "solve 1v1v1v1 --gap 2e-3",
+    "solve 5v5v5 --gap 0.03",
+    "solve 5v5v5v5 --gap 0.02",
+    "solve 5v5v5v5v5 --gap 0.02",
+    "solve 5v5v5v5v5v5 --gap 0.05",
+    "verify 5v5v5v5v5v5",
+    "query --hand 1,3,4,4,6 --against 5,5 --bids 2x3",
+    "query --hand 1,3,4,4,6 --against 5,5,5,5,5",
+)
 
 
 def timing(python: str, program: str, *arguments: object) -> Any:
@@ -166,9 +177,16 @@ def updates(_: argparse.Namespace) -> str:
     return markdown(["Solve", *(f"`{name}`" for name in others)], rows)
 
 
+def tables(_: argparse.Namespace) -> str:
+    run_command(sys.executable, "solve 1v1v1")  # compiles the kernels, if need be
+    runs = {command: run_command(sys.executable, command) for command in TABLE_COMMANDS}
+    rows = [[f"`dudo {name}`", f"{run[0]:.1f} s", f"{run[1]:.0f} MB"] for name, run in runs.items()]
+    return markdown(["Command", "Time", "Peak memory"], rows)
+
+
 SECTIONS: dict[str, Callable[[argparse.Namespace], str]] = {
     section.__name__: section
-    for section in (solves, rounds, threads, commands, review, large, peers, updates)
+    for section in (solves, rounds, threads, commands, review, large, tables, peers, updates)
 }
 
 
