@@ -1,4 +1,3 @@
-import pickle
 import signal
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
@@ -76,25 +75,21 @@ def test_a_dask_cluster_survives_a_killed_worker(tmp_path, alone):
     assert bounds(table) == alone
 
 
-@pytest.mark.parametrize(("cores", "most"), [(4, 4), (0, 2)], ids=["local", "cluster"])
-def test_the_jobs_at_work_never_have_more_threads_than_there_are_cores(tmp_path, cores, most):
-    latest, totals = {}, []
+@pytest.mark.parametrize(("cores", "shares"), [(4, {2}), (0, {1})], ids=["local", "cluster"])
+def test_a_job_leaves_cores_for_the_round_that_is_about_to_start(tmp_path, cores, shares):
+    lengths, given, finished = {"1v1": 1, "1v2": 400, "2v1": 400}, [], []
 
     class AtOnce(Executor):
-        def submit(self, job, state, *arguments):
-            latest[pickle.loads(state).round] = arguments[-1]
-            totals.append(sum(latest.values()))
-            (done := Future()).set_result(job(state, *arguments[:-1], 1))
+        def submit(self, job, *arguments):
+            given.append((len(lengths) - len(finished), arguments[-1]))
+            (done := Future()).set_result(job(*arguments[:-1], 1))
             return done
 
-    def report(round, _, stopped):
-        if stopped:
-            del latest[round]
-
-    lengths = {"1v1": 1, "1v2": 400, "2v1": 400}  # the third takes the place of the first
     criteria = {
-        parse_round(name, "no-wilds", 3): StopCriteria(0, iterations=iterations)
+        parse_round(name, "no-wilds", 4): StopCriteria(0, iterations=iterations)
         for name, iterations in lengths.items()
     }
-    solve_match(criteria, tmp_path, workers.Workers(AtOnce(), lambda: 2, cores), report)
-    assert max(totals) == most
+    team = workers.Workers(AtOnce(), lambda: 2, cores)
+    solve_match(criteria, tmp_path, team, lambda _, __, stop: stop and finished.append(stop))
+    assert {threads for left, threads in given if left > 1} == shares
+    assert {threads for left, threads in given if left == 1} == {max(cores, 1)}
