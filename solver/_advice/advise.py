@@ -13,8 +13,10 @@ from dudo._advice.outlook import Outlook
 from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver, resolve
 from dudo._advice.resolved import Resolved
+from dudo._advice.table import advise_at_table
 from dudo._advice.values import stored_wins
 from dudo._agents.adapters import AnyAgent, exploited_by
+from dudo._agents.names import BuiltIn, proper_name
 from dudo._policy.policy import Policy, profile_of
 from dudo._tables import Doubles
 from dudo.games._internal import (
@@ -24,6 +26,7 @@ from dudo.games._internal import (
     Dice,
     DudoError,
     hand_numbers,
+    parse_bidding,
     parse_bids,
     parse_seat_hand,
     quoted,
@@ -47,13 +50,26 @@ def advise(
 
     With an `opponent`, which is any agent or a built-in player's name, the advice reads the bids
     as theirs and leans on their habits. A re-solve gets `effort` times the usual work.
+    A table's policy only names the round: its advice is a re-solve, for the match.
 
     Returns an `Advice`: every legal action with its probability and its chance, and the reason.
     """
-    round, resolver = profile_of(policy).round, resolver_for(effort)
+    round, resolver = profile_of(policy, tables=True).round, resolver_for(effort)
+    if round.seats > 2:
+        bidding = parse_bidding(round, bids)
+        dice = parse_seat_hand(round, bidding.mover, hand)
+        return advise_at_table(bidding, dice, resolver, _built_in_name(opponent))
     position = Position(policy, tuple(parse_bids(round, bids)))
     dice = parse_seat_hand(round, position.seat, hand)
     return advise_at(position, hand_numbers(len(dice), round.sides)[dice], resolver, opponent)
+
+
+def _built_in_name(opponent: AnyAgent | None) -> str | None:
+    if isinstance(opponent, BuiltIn):
+        return opponent.name
+    if not (opponent is None or isinstance(opponent, str)):
+        raise DudoError("at a table, the opponent must be a built-in or fitted player")
+    return None if opponent is None else proper_name(opponent)
 
 
 def resolver_for(effort: float) -> Resolver:

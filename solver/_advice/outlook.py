@@ -73,18 +73,15 @@ class Outlook:
     @cached_property
     def _hidden_counts(self) -> list[Doubles]:
         """By face: the chance that 0, 1, … of the hidden dice count as it."""
-        round = self.round
-        others = [seat for seat in range(round.seats) if seat != self.bidding.mover]
-        by_seat = [
-            [
-                np.bincount(counts, self.beliefs[seat], round.dice[seat] + 1)
-                for counts in held(round, seat)
-            ]
-            for seat in others
-        ]
-        return [
-            reduce(np.convolve, by_face).astype(float) for by_face in zip(*by_seat, strict=True)
-        ]
+        round, seat = self.round, self.bidding.mover
+        return [hidden_counts(round, self.beliefs, seat, 1 + face) for face in range(round.sides)]
+
+
+def hidden_counts(round: Round, beliefs: Sequence[Doubles], seat: int, face: int) -> Doubles:
+    """The chance that 0, 1, … of the dice that the seat cannot see count as the face."""
+    others = (other for other in range(round.seats) if other != seat)
+    by_seat = (np.bincount(held(round, other)[face - 1], beliefs[other]) for other in others)
+    return reduce(np.convolve, by_seat).astype(float)
 
 
 def _count(round: Round, face: int, dice: int) -> odds.Count:

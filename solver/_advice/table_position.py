@@ -1,11 +1,12 @@
 """A point in the bidding at a table: what the bids say of each hand, and what is at stake."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from dudo._advice.outlook import hidden_counts
 from dudo._advice.position import LOOSENESS
 from dudo._agents.hands import held, prior
 from dudo._agents.names import built_in
@@ -25,13 +26,6 @@ class Reading(NamedTuple):
 
     bluffing: float = 5.5
     daring: float = 0.22
-
-
-def hidden_counts(round: Round, beliefs: list[Doubles], seat: int, face: int) -> Doubles:
-    """The chance that 0, 1, … of the dice that the seat cannot see count as the face."""
-    others = (other for other in range(round.seats) if other != seat)
-    by_seat = (np.bincount(held(round, other)[face - 1], beliefs[other]) for other in others)
-    return reduce(np.convolve, by_seat).astype(float)
 
 
 @dataclass(frozen=True)
@@ -92,13 +86,13 @@ class TablePosition:
         """[the seat that loses a die, seat]: `worth`."""
         return np.array([self.worth(Outcome(seat, -1, seat)) for seat in range(self.round.seats)])
 
-    @property
+    @cached_property
     def if_spared(self) -> Doubles:
         """By seat: its mean `worth` if another seat loses a die."""
         spared: Doubles = self._losses.sum(axis=0) - self._losses.diagonal()
         return spared / (self.round.seats - 1)
 
-    @property
+    @cached_property
     def stakes(self) -> Doubles:
         """By seat: how much less it is worth to lose a die than to be spared."""
         return self.if_spared - self._losses.diagonal()

@@ -11,8 +11,9 @@ import numpy as np
 
 from dudo._advice.advice import WORSE
 from dudo._advice.first_move import FirstMove
+from dudo._advice.outlook import hidden_counts
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
-from dudo._advice.table_position import TablePosition, hidden_counts
+from dudo._advice.table_position import TablePosition
 from dudo._agents.agent import Mask
 from dudo._agents.hands import held
 from dudo._engine.table.arrays import CALZA, CHALLENGE, EXACT, arrays_of, payoffs_of
@@ -25,7 +26,6 @@ from dudo.games._internal import DUDO, NO_BID, Call, Outcome
 WORK = 40_000_000  # counted, not timed, so that the same question always gets the same answer
 ITERATIONS = 1000  # a small position needs no more, and ends sooner
 MOST_BYTES = 400e6  # at the usual effort
-MERGED_RISK = 1 / 3  # lower first raises are merged
 HOPELESS = 1 - 1e-5  # a bid that is false more often than this is taken to be challenged
 
 
@@ -56,7 +56,7 @@ class TableSolver:
         self.losing = payoffs_of(round, self._losing, bidding.mover)
 
         raises = round.raises(bidding.last_bid, bidding.mover)
-        merged = highest_safe_bid(round, raises, MERGED_RISK)
+        merged = highest_safe_bid(round, raises)
         self.merged = merged if merged and round.bid(merged) != raises[0] else 0
         # Under `palifico-change-face`, a later player may have raises that this one lacks.
         higher = range(max(self.last + 1, self.merged), len(round.ladder) + 1)

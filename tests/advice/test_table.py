@@ -12,7 +12,16 @@ from dudo._advice.resolve import resolve
 from dudo._advice.table import advise_at_table
 from dudo._advice.table_position import TablePosition
 from dudo._match import estimate
-from dudo.games._internal import RULES, Call, Outcome, Table, parse_rules, parse_table_position
+from dudo.games._internal import (
+    RULES,
+    Bidding,
+    Call,
+    Outcome,
+    Round,
+    Table,
+    parse_rules,
+    parse_table_position,
+)
 
 BRIEFLY = partial(resolve, effort=0.1)
 
@@ -95,6 +104,22 @@ def test_the_bidding_moves_the_beliefs():
 def test_the_bids_can_be_read_as_a_given_players():
     honest, bluffer = (advice("23", (3, 3), "3x5", opponent=name) for name in ("honest", "bluffer"))
     assert honest.against == "honest" and honest.last_bid_true > bluffer.last_bid_true + 0.05
+
+
+def test_the_library_advises_in_the_round_of_a_tables_policy():
+    policy = dudo.solve("3v2v3", iterations=1)
+    found = dudo.advise(policy, "2,3", "3x5", effort=0.1, opponent=dudo.player("honest", "5v5"))
+    assert found == advice("23", (3, 3), "3x5", opponent="honest")
+    with pytest.raises(dudo.DudoError, match="built-in or fitted"):
+        dudo.advise(policy, "2,3", "3x5", opponent=lambda hand, bids: "dudo")
+
+
+def test_a_die_is_worth_something_to_every_seat_of_any_table():
+    rng = np.random.default_rng(0)
+    for seats, rules in product(range(3, 7), ("perudo", "no-wilds")):
+        extremes = [[1] * seats, [5] + [1] * (seats - 1), [1] + [5] * (seats - 1)]
+        for dice in [*extremes, *rng.integers(1, 6, (10, seats))]:
+            assert TablePosition(Bidding(Round(RULES[rules], tuple(dice)))).stakes.min() > 0
 
 
 def test_advice_is_certain_only_where_the_dice_are():
