@@ -19,7 +19,8 @@ import dudo
 from dudo._advice.advice import Advice
 from dudo._advice.advise import advise_at, resolver_for
 from dudo._advice.position import Position
-from dudo._agents.agent import Agent, LastBidAgent, StoredAgent, every_hand
+from dudo._agents.agent import Agent, LastBidAgent, StoredAgent
+from dudo._agents.hands import every_hand
 from dudo._agents.names import built_in
 from dudo._policy import store
 from dudo._policy.policy import profile_of

@@ -7,7 +7,8 @@ import numpy as np
 
 from dudo._advice.position import Position
 from dudo._agents.adapters import AnyAgent, agent_for
-from dudo._agents.agent import Agent, StoredAgent, every_hand
+from dudo._agents.agent import Agent, StoredAgent
+from dudo._agents.hands import every_hand
 from dudo._agents.names import BuiltIn, built_in
 from dudo._evaluation.head_to_head import action_chances
 from dudo._policy.exploited import AN_AGENT

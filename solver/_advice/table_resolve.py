@@ -14,8 +14,8 @@ from dudo._advice.first_move import FirstMove
 from dudo._advice.outlook import hidden_counts
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
 from dudo._advice.table_position import TablePosition
-from dudo._agents.agent import Mask
 from dudo._agents.hands import held
+from dudo._agents.turns import Mask
 from dudo._engine.table.arrays import CALZA, CHALLENGE, EXACT, arrays_of, payoffs_of
 from dudo._engine.table.passes import evaluate
 from dudo._engine.table.subgame import TableSubgame

@@ -35,20 +35,6 @@ from dudo.games._internal import (
     parse_seat_hand,
 )
 
-__all__ = [
-    "Agent",
-    "Allow",
-    "BySeat",
-    "History",
-    "LastBidAgent",
-    "Mask",
-    "PureAgent",
-    "StoredAgent",
-    "TabularAgent",
-    "every_hand",
-    "pure",
-]
-
 BATCH = 512  # positions at a time: few enough for their reach probabilities to stay in cache
 MOVES = 300_000  # and at most about this many moves
 

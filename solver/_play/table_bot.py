@@ -6,9 +6,9 @@ import numpy as np
 
 from dudo._advice.resolve import Resolver, resolve
 from dudo._advice.table_position import Prize, TablePosition
-from dudo._agents.agent import Agent, History, Mask
+from dudo._agents.agent import Agent
 from dudo._agents.hands import prior
-from dudo._agents.turns import bidding_after
+from dudo._agents.turns import History, Mask, bidding_after
 from dudo._policy import store
 from dudo._policy.policy import profile_of
 from dudo._policy.profile import Profile
