@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from dudo._play.match_review import ReviewedRound
     from dudo.games._internal import Record
 
-WORST_SHOWN = 10
-
 _MOVE_HEADERS = ["after", "you", "wins", "advised", "wins", "given up", "grade", "source"]
 
 
@@ -50,7 +48,7 @@ def _print_reason(label: str, grade: "Grade") -> None:
 
 
 def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
-    from dudo._play.match_review import mistakes
+    from dudo._play.match_review import WORST_SHOWN, mistakes
     from dudo._play.review_words import counted, summary
     from dudo.games._internal import ME, format_hand
 

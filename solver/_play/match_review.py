@@ -7,6 +7,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 from dudo._advice.grade import Grade, verdict_of
@@ -16,7 +17,8 @@ from dudo._solving import machine, workers
 from dudo.games._internal import ME, Bidding, DudoError, Hand, Move, State
 
 FEW_POSITIONS = 30  # about a match
-FIRST_LOOK = 0.3  # the share of a re-solve's work that settles most verdicts
+FIRST_LOOK = 0.3  # of a re-solve's work. It settles most verdicts, and a tenth gets too many wrong
+WORST_SHOWN = 10  # mistakes, in a summary
 WORKER_BYTES = 400e6  # of a process with its kernels and policies
 
 
@@ -68,7 +70,7 @@ def review_rounds(
     """`review_round` for many. `progress` is told how many positions are graded, of how many.
 
     Moves from one position share its re-solve. A long record is graded on all the cores, and gets
-    the whole of a re-solve only where a verdict hangs on it.
+    the whole of a re-solve only for its worst moves, and where a verdict hangs on it.
     """
     decisions = [decisions_in(state) for state in states]
     by_position: dict[Bidding, list[Decision]] = defaultdict(list)
@@ -77,15 +79,18 @@ def review_rounds(
     positions = sorted(by_position.values(), key=_largest_first)
 
     long = len(positions) > FEW_POSITIONS
-    efforts = (FIRST_LOOK * effort, effort) if long else (effort,)
-    grade = partial(_grades_at, efforts=efforts, opponent=opponent)
+    efforts = [FIRST_LOOK * effort, effort] if long else [effort]
     grades: dict[Decision, Grade] = {}
     with _mapping(in_workers=long, effort=effort) as map_in_order:
-        results = map_in_order(grade, positions)
+        results = map_in_order(partial(_grades_at, efforts, opponent), positions)
         for done in range(len(positions)):
             if progress:
                 progress(done, len(positions))
             grades |= next(results)
+        worst = nlargest(WORST_SHOWN, grades, key=lambda each: cost_of(grades[each]))
+        rough = [[each] for each in worst if long and grades[each].uncertainty]
+        for regraded in map_in_order(partial(_grades_at, [effort], opponent), rough):
+            grades |= regraded
     return [
         ReviewedRound(number, state, [grades[each] for each in made])
         for number, (state, made) in enumerate(zip(states, decisions, strict=True), start=1)
@@ -119,16 +124,23 @@ def _on_cores(cores: int, work: Callable[[Any], Any], item: Any) -> Any:
 
 
 def _grades_at(
-    alike: Sequence[Decision], efforts: Sequence[float], opponent: str | None
+    efforts: Sequence[float], opponent: str | None, alike: Sequence[Decision]
 ) -> dict[Decision, Grade]:
-    """Each by the least of the efforts at which the uncertainty does not decide its verdict."""
+    """Each by the least of the efforts at which its verdict is not borderline."""
     grades = {}
     for decision in alike:
         for effort in efforts:
             grades[decision] = grade = _grade(decision, partial(resolve, effort=effort), opponent)
-            if grade.verdict in ("best", verdict_of(grade.given_up, 0, grade.stake)):
+            if not _is_borderline(grade):
                 break
     return grades
+
+
+def _is_borderline(grade: Grade) -> bool:
+    """Whether the verdict would change if the loss were off by half of its uncertainty."""
+    loss, off = grade.given_up, grade.uncertainty
+    kind, harsh = (verdict_of(loss + error, off, grade.stake) for error in (-off / 2, off / 2))
+    return grade.verdict != "best" and kind != harsh
 
 
 def _grade(decision: Decision, resolver: Resolver, opponent: str | None) -> Grade:

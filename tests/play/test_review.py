@@ -82,10 +82,11 @@ def test_a_long_review_in_workers_has_the_verdicts_of_a_short_one(monkeypatch):
     states = record_of_2v2(
         ["12", "45", "66"], ["1x2 1x3", "1x3 2x6", "1x4 dudo", "1x5 2x2 2x3 3x3"]
     )
-    short = match_review.review_rounds(states, 0.2)
+    short = match_review.review_rounds(states)
     monkeypatch.setattr(match_review, "FEW_POSITIONS", 1)
+    monkeypatch.setattr(match_review, "WORST_SHOWN", 2)
     monkeypatch.setattr("dudo._solving.machine.cores", lambda: 2)
-    long = match_review.review_rounds(states, 0.2)
+    long = match_review.review_rounds(states)
     pairs = [
         pair
         for a, b in zip(short, long, strict=True)
@@ -101,15 +102,25 @@ def test_a_long_review_in_workers_has_the_verdicts_of_a_short_one(monkeypatch):
         assert one.given_up == pytest.approx(other.given_up, abs=0.02)
 
 
-def test_a_verdict_that_hangs_on_the_uncertainty_gets_the_whole_re_solve(monkeypatch):
+@pytest.mark.parametrize(
+    ("uncertainty", "worst_shown", "efforts"),
+    [(0.01, 0, [0.3]), (0.01, 1, [0.3, 1]), (0.5, 0, [0.3, 1])],
+)
+def test_only_a_borderline_or_shown_move_gets_a_whole_re_solve(
+    monkeypatch, uncertainty, worst_shown, efforts
+):
+    asked = []
+
     def rough(position, effort):
-        return resolve(position, 0.05)._replace(uncertainty=0.9 if effort < 1 else 0.001)
+        asked.append(effort)
+        return resolve(position, 0.05)._replace(uncertainty=uncertainty if effort < 1 else 0.001)
 
     monkeypatch.setattr(match_review, "resolve", rough)
+    monkeypatch.setattr(match_review, "WORST_SHOWN", worst_shown)
     monkeypatch.setattr(match_review, "FEW_POSITIONS", 0)
     monkeypatch.setattr("dudo._solving.machine.cores", lambda: 1)
     (reviewed,) = match_review.review_rounds(record_of_2v2(["12"], ["1x2 4x6"]))
-    assert [(grade.verdict, grade.uncertainty) for grade in reviewed.grades] == [("blunder", 0.001)]
+    assert ([grade.verdict for grade in reviewed.grades], asked) == (["blunder"], efforts)
 
 
 def test_a_calza_out_of_turn_is_a_decision_and_a_pass_is_none():
