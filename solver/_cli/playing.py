@@ -109,8 +109,9 @@ def serve(
     from dudo._solving.slices import compile_kernels
 
     with listen(host, port) as socket:
-        announce_compiling()
-        compile_kernels()
+        for players in 2, 3:  # now, so that no page waits for it in silence
+            announce_compiling(players)
+            compile_kernels(for_table=players > 2)
         name = f"[{host}]" if ":" in host else host
         click.echo(f"Serving on http://{name}:{socket.getsockname()[1]}/ until Ctrl-C")
         run(socket, *game, [host, *allow_host])
