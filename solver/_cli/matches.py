@@ -1,5 +1,6 @@
 """`dudo match` and `dudo solve all`."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -92,6 +93,7 @@ def solve_all(
     out: Path | None,
     count: int | None,
     threads: int | None,
+    device: str,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
@@ -101,18 +103,24 @@ def solve_all(
     from dudo._match.table import criteria_for, solve_match
     from dudo._policy import store
     from dudo._policy.files import read_summary
-    from dudo._solving import machine, workers
+    from dudo._solving import devices, machine, workers
     from dudo._solving.slices import compile_kernels
 
-    rounds = every_round(start)
-    criteria_by_round, rule = criteria_for(rounds, **limits), update_rule(update)
+    rounds, device = every_round(start), devices.checked_device(device, start)
+    criteria_by_round, rule = criteria_for(rounds, device=device, **limits), update_rule(update)
     folder, threads = out or store.data_folder(), machine.thread_count(threads)
     store.make_folder(folder)
     note(f"Solving {len(rounds)} rounds into {folder}. After Ctrl-C, the same command goes on.")
     announce_compiling()
     compile_kernels()  # once, so that local workers find the cache warm
     memory = criteria_by_round[start].memory
-    pool = workers.cluster(scheduler) if scheduler else workers.processes(memory, count, threads)
+    pool: AbstractContextManager[workers.Workers | workers.Here]
+    if device == devices.GPU:
+        pool = nullcontext(workers.Here(threads, device))
+    elif scheduler:
+        pool = workers.cluster(scheduler)
+    else:
+        pool = workers.processes(memory, count, threads)
     with pool as team, batch_progress() as report:
         table = solve_match(criteria_by_round, folder, team, report, rule)
     gaps = {r: read_summary(folder / store.file_name(r, for_match=True)).gap for r in rounds}

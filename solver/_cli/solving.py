@@ -55,6 +55,12 @@ _REASONS = {
 @click.option(
     "--threads", type=int, help="How many cores to use. The default is all; the result is the same."
 )
+@click.option(
+    "--device",
+    type=click.Choice(["cpu", "gpu"], case_sensitive=False),
+    default="cpu",
+    help="Where a search for two players runs: gpu needs dudo[gpu] and an NVIDIA card.",
+)
 @click.option("--palifico", is_flag=True, help="At a table: solve a palifico round.")
 @click.option(
     "--exact",
@@ -85,6 +91,7 @@ def solve(
     matchup: tuple[str, ...],
     update: str | None,
     threads: int | None,
+    device: str,
     palifico: bool,
     exact: bool,
     whole_tree: bool,
@@ -117,6 +124,8 @@ def solve(
             raise click.UsageError("--exact and --whole-tree are for one small round, not 'all'")
         if palifico:
             raise click.UsageError("--palifico is for one round of three or more players")
+        if device == "gpu" and (workers or scheduler):
+            raise click.UsageError("--workers and --scheduler are for the CPU, not --device gpu")
         start = round_from("5v5", rules, sides)
         solve_all(
             start,
@@ -125,6 +134,7 @@ def solve(
             out,
             workers,
             threads,
+            device,
             scheduler,
             as_json,
         )
@@ -134,7 +144,17 @@ def solve(
         round = parse_round(name, *variant(rules, sides), palifico)
         update = default_update(round.seats) if update is None else update
         _solve_one(
-            round, limits, update, threads, exact, whole_tree, out, resume, overwrite, as_json
+            round,
+            limits,
+            update,
+            threads,
+            device,
+            exact,
+            whole_tree,
+            out,
+            resume,
+            overwrite,
+            as_json,
         )
 
 
@@ -143,6 +163,7 @@ def _solve_one(
     limits: dict[str, Any],
     update: str,
     threads: int | None,
+    device: str,
     exact: bool,
     whole_tree: bool,
     out: Path | None,
@@ -156,11 +177,13 @@ def _solve_one(
     from dudo._policy import store
     from dudo._policy.files import held_gap
     from dudo._policy.policy import save_unless_beaten
+    from dudo._solving.devices import checked_device
     from dudo._solving.machine import thread_count
     from dudo._solving.solve import checked_criteria
 
     criteria = checked_criteria(round, limits, exact, whole_tree)
     rule, threads = update_rule(update, whole_tree), thread_count(threads)
+    device = checked_device(device, round, exact, whole_tree)
     if out is None:
         store.make_folder(store.data_folder())
     path = out or store.data_folder() / store.file_name(round)
@@ -181,7 +204,7 @@ def _solve_one(
     aim = f"to a gap of {criteria.gap:g}{', and then exactly' if exact else ''}"
     note(f"Solving {round.title} {aim}. Ctrl-C keeps the best so far.")
     announce_compiling(round.seats)
-    compile_kernels(round.seats > 2)
+    compile_kernels(round.seats > 2, device)
     with deferring_signals():
         with round_progress(round) as callback:
             policy = solve_round(
@@ -190,6 +213,7 @@ def _solve_one(
                 sides=round.sides,
                 update=rule.name,
                 threads=threads,
+                device=device,
                 callback=callback,
                 checkpoint=state,
                 resume=resume,

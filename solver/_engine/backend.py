@@ -3,21 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dudo._engine.cfr import Learner, extend_average
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.locks import Locked
-from dudo._engine.rebuild import rebuild
+from dudo._engine.rebuild import Mask, rebuild
 from dudo._engine.subgame import Subgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import START, Tree, realisation_plan
 from dudo._tables import Floats
 
 SEQUENCES_PER_PART = 60_000  # averaging or copying fewer is not worth a thread
+
+Arrays = TypeVar("Arrays")
+"""An array, or a tuple that may hold arrays and further tuples."""
 
 AfterUpdate = Callable[[int, Floats], object]
 """It gets the player who was just updated, and the reach [sequence] that they were up against."""
@@ -44,6 +46,11 @@ class Backend(ABC):
         self.proposals = np.zeros(1, PROPOSAL)
         self.followed = np.zeros(len(tree.hand), np.bool_)
         """[sequence]: whether a best response within the tree plays it."""
+
+    @staticmethod
+    def fetched(arrays: Arrays) -> Arrays:
+        """This back end's arrays as numpy's."""
+        return arrays
 
     @abstractmethod
     def iterate(
@@ -88,14 +95,25 @@ class Backend(ABC):
 
         Also returns how many were added.
         """
-        taken = _largest(self.proposals["gain"], room)
-        used = (average > unused) | (learner.strategy > 0) | self.followed | self.locked.pinned
-        kept = np.concatenate([used, taken])
+        needed = self.followed | self.locked.pinned
+        kept, added = to_keep(learner, average, unused, needed, self.proposals["gain"], room)
         rebuilt = rebuild(self.game, self.tree, learner, self.proposals, kept, self._bulk_threads)
-        return *rebuilt, int(np.count_nonzero(taken))
+        return *rebuilt, added
 
 
-def _largest(gains: Floats, count: int) -> NDArray[np.bool_]:
+def to_keep(
+    learner: Learner, average: Floats, unused: float, needed: Mask, gains: Floats, room: int
+) -> tuple[Mask, int]:
+    """Marks the sequences and then the proposals to keep, and counts the latter.
+
+    numpy hands arrays on a card to CuPy, so this serves both devices.
+    """
+    taken = _largest(gains, room)
+    used = (average > unused) | (learner.strategy > 0) | needed
+    return np.concatenate([used, taken]), int(np.count_nonzero(taken))
+
+
+def _largest(gains: Floats, count: int) -> Mask:
     """Marks at most `count` gains above 0."""
     left_out = len(gains) - count
     return gains > (np.partition(gains, left_out - 1)[left_out - 1] if left_out > 0 else 0)

@@ -71,7 +71,7 @@ class Passes(Backend):
         buffers.recent[:deals] = weight * buffers.reach[:deals]
         self.locked.chosen[:] /= weight
         self.locked.later[:] /= weight
-        first, second = (self._chance(player, payoffs[player] / done) for player in (0, 1))
+        first, second = (game.chance(player, payoffs[player] / done) for player in (0, 1))
         return Iterated(done, (first, second if game.fixed else 1 - first), buffers.recent)
 
     def respond(self, player: int, reach: Floats) -> float:
@@ -80,7 +80,7 @@ class Passes(Backend):
         tasks = Tasks.of(self._sweeps[player].after)
         found = tables, tree, self.locked, reach, response, self._sweeps[player], tasks
         self._run(tasks, lambda: respond(*found, self._scratch(), Endings.room_for(tables)))
-        return self._chance(player, response.values[0].astype(float) @ self.game.prior[player])
+        return self.game.chance(player, response.values[0].astype(float) @ self.game.prior[player])
 
     def propose(self, player: int, prior: Floats, reach: Floats, bar: float) -> None:
         tables, tree, fixed = self.game.tables, self._seen[player], self.game.fixed
@@ -116,7 +116,3 @@ class Passes(Backend):
                 self.game.tables, self.tree, self._both.visits
             )
         return self._scratches[thread]
-
-    def _chance(self, player: int, gain: float) -> float:
-        """Player 1's values are gains over player 0 challenging at once."""
-        return float(1 + gain - player * self.game.challenge_payoff) / 2

@@ -88,6 +88,10 @@ class Subgame:
             self.round_tables.showdown(self.mover, 1 - self.mover, self.last_bid, other) @ own
         )
 
+    def chance(self, player: int, value: float) -> float:
+        """From the kernels' `value`. Player 1's is a gain over player 0 challenging at once."""
+        return float(1 + value - player * self.challenge_payoff) / 2
+
     @cached_property
     def hands(self) -> NDArray[np.bool_]:
         """[player, hand]: those that are dealt."""

@@ -14,8 +14,9 @@ from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, UpdateRule
 from dudo._match.chain import MatchBounds, every_round, match_bounds, rounds_from, stakes_in_match
 from dudo._policy import store
 from dudo._policy.files import is_intact
+from dudo._solving.devices import CPU, GPU, GPU_GAP
 from dudo._solving.stopping import FINEST_GAP, StopCriteria, usual_gap
-from dudo._solving.workers import Workers
+from dudo._solving.workers import Here, Workers
 from dudo._warnings import warn
 from dudo.games._internal import DudoError, Round, parse_round
 
@@ -172,7 +173,7 @@ def _task(round: Round, criteria: StopCriteria, folder: Path, smaller: BoundsByR
 
 
 def criteria_for(
-    rounds: Sequence[Round], gap: float | None = None, **limits: Any
+    rounds: Sequence[Round], gap: float | None = None, device: str = CPU, **limits: Any
 ) -> dict[Round, StopCriteria]:
     """When each round's solve stops.
 
@@ -184,6 +185,8 @@ def criteria_for(
         if gap and round.rules.margin_stakes:
             finer = max(gap * 0.5 ** (most_dice - sum(round.dice)), min(gap, usual_gap(round)))
             criteria = replace(criteria, gap=finer)
+        if gap is None and device == GPU:
+            criteria = replace(criteria, gap=min(criteria.gap, GPU_GAP))
         criteria_by_round[round] = criteria
     return criteria_by_round
 
@@ -191,7 +194,7 @@ def criteria_for(
 def solve_match(
     criteria_by_round: dict[Round, StopCriteria],
     folder: Path,
-    workers: Workers,
+    workers: Workers | Here,
     report: "Report | None" = None,
     rule: UpdateRule = UPDATE_RULES[DEFAULT_UPDATE],
 ) -> BoundsByRound:

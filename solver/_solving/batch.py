@@ -20,12 +20,13 @@ from dudo._policy.files import held_gap, is_intact
 from dudo._policy.policy import save_unless_beaten
 from dudo._policy.stakes import are_for_match, game_title
 from dudo._solving import saving
+from dudo._solving.devices import CPU
 from dudo._solving.interrupts import deferring_signals
 from dudo._solving.run import Progress, Run
 from dudo._solving.slices import advance_elsewhere, compile_kernels
 from dudo._solving.solve import drive
 from dudo._solving.stopping import StopCriteria
-from dudo._solving.workers import POLL_SECONDS, Workers, explaining_failures
+from dudo._solving.workers import POLL_SECONDS, Here, Workers, explaining_failures
 from dudo._tables import Stakes
 from dudo._warnings import warn
 from dudo.games._internal import DudoError, Round
@@ -59,14 +60,20 @@ class Task(NamedTuple):
             report(self.round, run.progress(), stopped)
 
 
-def solve_here(task: Task, rule: UpdateRule, report: Report | None = None) -> str:
+def solve_here(
+    task: Task,
+    rule: UpdateRule,
+    report: Report | None = None,
+    threads: int | None = None,
+    device: str = CPU,
+) -> str:
     """Solve one task in this process, going on from its checkpoint, and say why it stopped.
 
     Ctrl-C raises KeyboardInterrupt as usual, but only once the work so far is saved.
     """
     if task.is_done():
         return "gap"
-    compile_kernels()
+    compile_kernels(task.round.seats > 2, device)
     saver = task.begin(rule)
 
     def callback(progress: Progress) -> None:
@@ -74,7 +81,7 @@ def solve_here(task: Task, rule: UpdateRule, report: Report | None = None) -> st
             report(task.round, progress, None)
 
     with deferring_signals() as stop:
-        stopped = drive(saver, task.criteria, callback)
+        stopped = drive(saver, task.criteria, callback, threads=threads, device=device)
         task.finish(saver.run, stopped, report)
     if stop.is_set():
         raise KeyboardInterrupt
@@ -116,12 +123,16 @@ class _Active:
 
 
 def solve_tasks(
-    tasks: Iterable[Task], rule: UpdateRule, workers: Workers, report: Report | None = None
+    tasks: Iterable[Task], rule: UpdateRule, workers: Workers | Here, report: Report | None = None
 ) -> None:
     """Solve each task whose file misses its target gap, going on from its checkpoint.
 
     Ctrl-C raises KeyboardInterrupt, and lost workers DudoError, once the work so far is saved.
     """
+    if isinstance(workers, Here):
+        for task in tasks:
+            solve_here(task, rule, report, workers.threads, workers.device)
+        return
     batch = _Batch([task for task in tasks if not task.is_done()], rule, workers, report)
     with deferring_signals() as stop, ExitStack() as last_saves:
         try:

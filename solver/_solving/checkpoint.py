@@ -43,7 +43,8 @@ class _Counters:
 
 def save(run: Run, path: Path) -> None:
     search = run.search
-    arrays = {name: getattr(search.tree, name) for name in STORED} | search.learner._asdict()
+    tree, learner = search.backend.fetched((search.tree, search.learner))
+    arrays = {name: getattr(tree, name) for name in STORED} | learner._asdict()
     blocks = {f"search/{name}": array for name, array in arrays.items()}
     for strategy in run.strategies:
         blocks |= codec.encode_strategy(strategy)

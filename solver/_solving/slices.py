@@ -8,6 +8,7 @@ from functools import cache
 from dudo._engine.backend import never
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES, Textbook, UpdateRule
+from dudo._solving.devices import CPU, place
 from dudo._solving.run import Run
 from dudo._solving.stopping import StopCriteria
 from dudo._solving.table import TableRun
@@ -21,8 +22,10 @@ def advance_here(
     run: Run, criteria: StopCriteria, seconds: float, threads: Threads, ctrl_c: Callable[[], bool]
 ) -> None:
     start = time.perf_counter()
-    run.advance(criteria, lambda: ctrl_c() or time.perf_counter() - start > seconds, threads)
-    run.record(time.perf_counter() - start)
+    try:
+        run.advance(criteria, lambda: ctrl_c() or time.perf_counter() - start > seconds, threads)
+    finally:  # a slice that runs out of memory still counts
+        run.record(time.perf_counter() - start)
 
 
 def advance_elsewhere(state: bytes, criteria: StopCriteria, seconds: float, count: int) -> bytes:
@@ -41,8 +44,9 @@ def fresh_run(round: Round, stakes: Stakes, rule: UpdateRule) -> Run:
 
 
 @cache
-def compile_kernels(for_table: bool = False) -> None:
+def compile_kernels(for_table: bool = False, device: str = CPU) -> None:
     """Compile every kernel, or load it from the cache, so that no solve's time includes that."""
-    round = Round(RULES["perudo"], (1, 1, 1) if for_table else (1, 1), sides=3)
+    sides = 3 if device == CPU else 9  # CuPy compiles only what it meets, so the tree must grow
+    round = Round(RULES["perudo"], (1, 1, 1) if for_table else (1, 1), sides)
     run = fresh_run(round, Stakes.alone(round), UPDATE_RULES[DEFAULT_UPDATE])
-    run.advance(StopCriteria(0), never, ONE_THREAD)
+    run.advance(place(run, device, StopCriteria(0)), never, ONE_THREAD)

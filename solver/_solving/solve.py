@@ -13,7 +13,7 @@ from dudo._engine.updates import UpdateRule, default_update, update_rule
 from dudo._files import as_path
 from dudo._policy.openspiel import round_of
 from dudo._policy.policy import Policy
-from dudo._solving import machine, saving, table
+from dudo._solving import devices, machine, saving, table
 from dudo._solving.exact import exact_criteria, prove
 from dudo._solving.interrupts import deferring_signals
 from dudo._solving.run import Progress
@@ -38,6 +38,7 @@ def solve(
     memory_gb: float | None = None,
     update: str | UpdateRule | None = None,
     threads: int | None = None,
+    device: str = devices.CPU,
     callback: Callback | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     resume: bool = False,
@@ -54,6 +55,7 @@ def solve(
         seconds, iterations, memory_gb: further limits. The memory is 4 GB by default.
         update: the variant of CFR, by name or as an `UpdateRule`.
         threads: by default, one for each core that the process may use. The result is the same.
+        device: "cpu", or "gpu" to run a two-player search on an NVIDIA card.
         callback: gets a `Progress` after every slice of work.
         checkpoint: a file to which the state is saved as it goes.
         resume: whether to go on from that file.
@@ -84,6 +86,7 @@ def solve(
     if not (callback is None or callable(callback)):
         raise DudoError(f"the callback must be a function, not {quoted(callback)}")
     threads = machine.thread_count(threads)
+    device = devices.checked_device(device, round, exact, whole_tree)
     path = None if checkpoint is None else as_path(checkpoint)
     if not resume:
         saver = saving.start(path, round, stakes, rule)
@@ -91,10 +94,10 @@ def solve(
         saver = saving.resume(path, round, stakes, rule)
     else:
         raise DudoError("resume needs a checkpoint to go on from")
-    compile_kernels(round.seats > 2)
+    compile_kernels(round.seats > 2, device)
     run, before, proof = saver.run, saver.run.seconds, None
     with deferring_signals() as stop:
-        stopped = drive(saver, criteria, callback, chosen, threads)
+        stopped = drive(saver, criteria, callback, chosen, threads, device)
         if exact and stopped not in ("time", "interrupt"):
             assert isinstance(run, TwoPlayerRun)
             stopped, proof = prove(run, criteria.seconds_left(run.seconds - before), callback, stop)
@@ -126,18 +129,24 @@ def drive(
     callback: Callback | None,
     chosen: Sequence[int] = (),
     threads: int | None = None,
+    device: str = devices.CPU,
 ) -> str:
     """Advance the saver's run until it should stop, and say why it did.
 
     If any iterations are `chosen`, in rising order, the callback is called only at those.
     """
     run, before = saver.run, saver.run.seconds
+    criteria = devices.place(run, device, criteria)
     with deferring_signals() as stop, Threads(machine.thread_count(threads)) as crew:
         while not (stopped := run.reason_to_stop(criteria, run.seconds - before, stop.is_set())):
             left, due = criteria.seconds_left(run.seconds - before), criteria.iterations
             if (place := bisect(chosen, run.iterations)) < len(chosen):
                 due = min(chosen[place], due or chosen[place])
-            advance_here(run, replace(criteria, iterations=due), left, crew, stop.is_set)
+            try:
+                advance_here(run, replace(criteria, iterations=due), left, crew, stop.is_set)
+            except MemoryError:  # a step replaces the tree only once the next one is whole
+                stopped = "memory"
+                break
             saver.save_if_due()
             try:
                 if callback and (not chosen or run.iterations in chosen[place : place + 1]):

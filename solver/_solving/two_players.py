@@ -113,7 +113,7 @@ class TwoPlayerRun(Run):
         fineness = FINENESS / max(min(gap, self.schedule.aim), 1e-9)
 
         def prove(seat: int) -> tuple[Strategy, float]:
-            tree, average, reach, *_ = by_seat[seat]
+            tree, average, reach = self.search.backend.fetched(by_seat[seat][:3])
             strategy = quantise(self.round, seat, self.floors[seat], tree, average, reach, fineness)
             return strategy, guarantee(strategy, self.stakes)
 

@@ -30,6 +30,13 @@ class Workers(NamedTuple):
     """How many the jobs may share out. With fewer, as on a cluster, each job has one thread."""
 
 
+class Here(NamedTuple):
+    """No workers: this process solves one round after another, so each can stay on its device."""
+
+    threads: int
+    device: str
+
+
 @contextmanager
 def explaining_failures() -> Iterator[None]:
     """Turn any failure to submit a job, or to fetch its result, into a one-line `DudoError`."""

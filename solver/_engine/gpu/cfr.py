@@ -1,0 +1,90 @@
+"""The kernels of an iteration. Values are advantages over challenging, as in the CPU's `cfr`."""
+
+import numpy as np
+from numpy import float32
+from numpy.typing import NDArray
+
+from dudo._engine.cfr import TINY, ZERO, Learner, Rates, discounted, extend_average
+from dudo._engine.gpu.links import Links, moves_at, reach_of, sum_after
+from dudo._engine.gpu.payoffs import gain_of
+from dudo._engine.jit import inlined
+from dudo._engine.tree import Tree
+from dudo._tables import Doubles, Floats, Indices
+
+
+@inlined
+def descend(
+    item: int,
+    sequences: NDArray[np.int64],
+    before: Indices,
+    dealt: Floats,
+    strategy: Floats,
+    row: Floats,
+    reach: Floats,
+    recent: Floats,
+) -> None:
+    """Work out the reach of one of `sequences`, and add it to `recent` by the schedule's `row`."""
+    sequence = sequences[item]
+    reach[sequence] = chance = reach_of(sequence, before, dealt, strategy)
+    recent[sequence] += row[0] * chance
+
+
+@inlined
+def value_of(tree: Tree, links: Links, gain: Floats, expected: Floats, sequence: int) -> float32:
+    """Given what the hand may expect at each of its next information sets."""
+    at_once = gain_of(gain, tree.node[sequence], tree.counts[sequence])
+    return at_once + sum_after(links, expected, sequence)
+
+
+@inlined
+def update(
+    infoset: int,
+    tree: Tree,
+    links: Links,
+    learner: Learner,
+    gain: Floats,
+    row: Floats,
+    expected: Floats,
+    scratch: Floats,
+) -> None:
+    """Update its regrets, its strategy and `expected[infoset]`, once the deeper levels are done."""
+    rates, moves, mean = Rates(row[1], row[2], row[3]), moves_at(links, infoset), ZERO
+    for move in moves:
+        sequence = links.moves[move]
+        scratch[sequence] = value = value_of(tree, links, gain, expected, sequence)
+        mean += learner.strategy[sequence] * value
+    expected[infoset] = mean
+
+    kept = discounted(learner.challenge_regret[infoset] - mean, rates)
+    learner.challenge_regret[infoset] = kept
+    total = max(kept - rates.prediction * mean, ZERO)
+    for move in moves:
+        sequence = links.moves[move]
+        instant = scratch[sequence] - mean
+        learner.regret[sequence] = kept = discounted(learner.regret[sequence] + instant, rates)
+        scratch[sequence] = positive = max(kept + rates.prediction * instant, ZERO)
+        total += positive
+    if total > 0:
+        for move in moves:
+            sequence = links.moves[move]
+            learner.strategy[sequence] = scratch[sequence] / max(total, TINY)
+
+
+@inlined
+def add_value(
+    deal: int, tree: Tree, links: Links, gain: Floats, expected: Floats, earned: Doubles
+) -> None:
+    earned[deal] += value_of(tree, links, gain, expected, deal)
+
+
+@inlined
+def average_at(
+    decision: int,
+    tree: Tree,
+    learner: Learner,
+    kept: float,
+    recent: Floats,
+    out: Floats,
+    total: Doubles,
+) -> None:
+    extend_average(tree, learner, kept, recent, decision, decision + 1, out, total)
