@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from dudo._agents.agent import Agent, StoredAgent
+from dudo._agents.agent import BATCH, Agent, StoredAgent
 from dudo._agents.hands import held, prior, quantities_and_faces
 from dudo._agents.moves import Moves
 from dudo._agents.turns import Biddings, Integers, Mask, goes_on, last_bids, seat_after
@@ -151,7 +151,7 @@ class Walk:
         if not len(positions):
             return
         self._count += len(positions)
-        if not self._budget.limited:  # depth first, so that few wait
+        if not self._budget.limited:
             self._waiting[0, positions.turn].append(positions)
             return
         ranks = np.frexp(np.maximum(positions.chances, 1e-300))[1]
@@ -161,8 +161,15 @@ class Walk:
             self._count -= sum(map(len, self._waiting.pop(min(self._waiting))))
             self._dropped = True
 
+    def _next(self) -> tuple[float, int]:
+        """With no limit, the deepest full batch, so that few wait. Failing that, some fill up."""
+        if self._budget.limited:
+            return max(self._waiting)
+        full = [key for key, parts in self._waiting.items() if sum(map(len, parts)) >= BATCH]
+        return max(full, default=min(self._waiting))
+
     def _take(self) -> Positions:
-        parts = self._waiting[key := max(self._waiting)]
+        parts = self._waiting[key := self._next()]
         seat, taken = parts[-1].seat, list[Positions]()
         room = self._agents[seat].batch_size(seat)
         while parts and room:
