@@ -16,7 +16,7 @@ from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import Textbook, UpdateRule
 from dudo._solving.floors import has_short_ladder, lower_floor, seat_floors, seats_game, start_floor
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
-from dudo._solving.schedule import Schedule
+from dudo._solving.schedule import NARROWING, Schedule
 from dudo._solving.stopping import StopCriteria
 from dudo._tables import Stakes
 from dudo.games._internal import Round
@@ -128,7 +128,9 @@ class TwoPlayerRun(Run):
             self.full = before > 1
             self.schedule = replace(self.schedule, seat=0, exploring=True, began=search.iterations)
             return
-        self.floor = lower_floor(round, before, cost / max(criteria.gap, self.schedule.aim / 2))
+        self.floor = lower_floor(
+            round, before, cost / max(criteria.gap, self.schedule.aim / NARROWING)
+        )
         openings = (lowest_bid(round, 0, floor) for floor in (before, self.floor))
         search.tree = search.tree.with_lowest_opening(*openings)
         age = min(search.iterations, RESTART)
