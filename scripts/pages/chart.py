@@ -7,7 +7,7 @@ from dudo._chart import card, sheet
 from dudo._chart.figures import Figures, figures_of, pocket_figures
 from dudo._chart.pocket import PocketCard, pocket_card
 from dudo._rulecheck.check import Results
-from dudo._rulecheck.findings import Table
+from dudo._rulecheck.findings import Exhibit
 from dudo._rulecheck.winning_verdicts import follower_wins
 from dudo._rulecheck.words import share
 from dudo.games._internal import parse_round
@@ -43,7 +43,7 @@ def as_text() -> str:
     return f"```text\n{sheet.as_text(evaluated()[0])}\n```"
 
 
-def report_section(results: Results) -> list[str | Table]:
+def report_section(results: Results) -> list[str | Exhibit]:
     rule = results["rounds"][ROUND]
     rows = [
         [
@@ -64,7 +64,7 @@ def report_section(results: Results) -> list[str | Table]:
         "`dudo chart` prints [two strategies that fit on a card](../docs/chart.md). Like the "
         "average rule, they look only at your hand and the last bid. The pocket card is six rules. "
         "The full card sometimes rolls a die, so that its bids give less away.",
-        Table(
+        Exhibit(
             f"The chance of winning a round of {ROUND}, over all deals. Every figure is an exact "
             "sum. No opponent can hold a player below its figure against a best response:",
             [

@@ -7,7 +7,7 @@ from typing import Any
 from scipy.stats import binomtest
 
 from dudo._policy.store import SHIPPED
-from dudo._rulecheck.findings import Table
+from dudo._rulecheck.findings import Exhibit
 from pages.prose import paragraphs
 from project import RESULTS
 
@@ -42,4 +42,4 @@ def passage() -> str:
         figures = f"{wins} of {matches}", f"{wins / matches:.1%}", f"{low:.1%}–{high:.1%}"
         rows.append([opponent + note, *figures])
     headers = ["Opponent", "The solver wins", "Rate", "95% interval (Wilson)"]
-    return paragraphs(Table("These rates are estimates:", headers, rows))
+    return paragraphs(Exhibit("These rates are estimates:", headers, rows))

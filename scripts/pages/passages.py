@@ -9,7 +9,7 @@ from dudo._bounds import format_bounds, format_gap
 from dudo._match.chain import Bounds, MatchBounds
 from dudo._rulecheck import report
 from dudo._rulecheck.check import Results
-from dudo._rulecheck.findings import Table
+from dudo._rulecheck.findings import Exhibit
 from dudo._rulecheck.words import listed, points, share
 from dudo.games._internal import parse_round
 from pages import chart, match_record
@@ -79,7 +79,7 @@ def gaps_by_dice(starts: Starts) -> str:
         dice, (lower, upper) = sum(parse_round(name).dice), _round_bounds(start)
         widest[dice] = max(widest[dice], upper - lower)
     return paragraphs(
-        Table(
+        Exhibit(
             "The gap between a round's two bounds is the exploitability of its strategies. Here "
             "it is as a chance from 0 to 1, rounded up:",
             ["Dice in all", *map(str, sorted(widest))],
@@ -94,7 +94,7 @@ def opening_or_responding(starts: Starts) -> str:
     return paragraphs(
         "With five dice each, neither player's chance in the match is more than "
         f"{math.ceil(1e4 * edge) / 100:.2f} percentage points from even.",
-        Table(
+        Exhibit(
             "The opener's chance under perfect play, when both players have the same number of "
             "dice:",
             ["Dice each", "Wins the round", "Wins the match", "Ahead in the match"],
@@ -123,7 +123,7 @@ def worth_of_a_die(starts: Starts) -> str:
         "More dice are more lives, and also show you more of the table. The player with more dice "
         f"is the proven favourite in {sum(favoured)} of the {len(favoured)} rounds with unequal "
         "dice.",
-        Table(
+        Exhibit(
             "Your chance under perfect play, if you have just lost a die and so open, against an "
             "opponent who still has five:",
             ["Your dice", "You win the round", "You win the match"],
@@ -149,7 +149,7 @@ def what_to_open_with(found: Mapping[str, Any]) -> str:
             if floor
             else ""
         ),
-        Table(
+        Exhibit(
             "The cost of a quantity is the chance of winning that you give up by opening with it, "
             "on the best face for your hand, instead of with your best opening. Both columns are "
             "averaged over hands:",
@@ -167,7 +167,7 @@ def good_hands(found: Mapping[str, Any]) -> str:
     rows = found["opening"]["by_wilds"]
     worst = min(rows, key=lambda row: row["win"])
     return paragraphs(
-        Table(
+        Exhibit(
             "This is the opener's chance with five dice each, by the number of ones in hand, "
             f"averaged over the other dice. The worst number to hold is {worst['held']}.",
             ["Ones in hand", "Share of hands", "Wins the round"],

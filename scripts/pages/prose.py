@@ -4,15 +4,15 @@ import re
 from pathlib import Path
 from textwrap import fill
 
-from dudo._rulecheck.findings import Table
+from dudo._rulecheck.findings import Exhibit
 from project import markdown
 
 
-def paragraphs(*parts: str | Table | None) -> str:
+def paragraphs(*parts: str | Exhibit | None) -> str:
     """Prose is wrapped like the rest of the docs. A table follows its caption."""
     blocks = []
     for part in filter(None, parts):
-        if isinstance(part, Table):
+        if isinstance(part, Exhibit):
             blocks += [paragraphs(part.caption), markdown(part.headers, part.rows)]
         else:
             blocks.append(fill(part, 100, break_long_words=False, break_on_hyphens=False))

@@ -6,7 +6,7 @@ from dudo._bounds import format_bounds, format_gap
 from dudo._match.chain import MatchBounds
 from dudo._rulecheck import report
 from dudo._rulecheck.check import Results
-from dudo._rulecheck.findings import Table
+from dudo._rulecheck.findings import Exhibit
 from dudo._rulecheck.words import listed
 from pages import chart
 from pages.prose import paragraphs
@@ -21,7 +21,7 @@ def pages(results: Results, starts: Mapping[str, MatchBounds]) -> dict[str, str]
     }
 
 
-def _page(*parts: str | Table | None) -> str:
+def _page(*parts: str | Exhibit | None) -> str:
     return paragraphs(*parts, "`python scripts/make_results.py` makes this page.") + "\n"
 
 
@@ -44,7 +44,7 @@ def _bounds(results: Results, starts: Mapping[str, MatchBounds]) -> str:
         "The opener's chance of winning under perfect play lies within these bounds, which are "
         "rounded outwards. In `5v3` the opener has five dice and the responder three. The *gap* "
         "is the distance between a round's bounds: the exploitability of its stored strategies.",
-        Table(
+        Exhibit(
             "The last two columns give each seat's *floor*: the lowest bid that its stored "
             "strategy ever makes. Leaving out lower bids keeps the strategy small, and does not "
             "mean that they are bad. The bounds hold against an opponent who may make any legal "
@@ -69,7 +69,7 @@ def _report(results: Results) -> str:
         f"{name} to a gap of {format_gap(row['bounds'][1] - row['bounds'][0])}"
         for name, row in results["second_opinions"].items()
     )
-    questions: list[str | Table | None] = []
+    questions: list[str | Exhibit | None] = []
     for number, verdict in enumerate(verdicts, start=1):
         questions += [
             f"## {number}. {verdict.question}",

@@ -13,7 +13,7 @@ from dudo._cli.output import note, print_json, print_table
 if TYPE_CHECKING:
     from dudo._policy.policy import Policy
     from dudo._rulecheck.check import Results
-    from dudo._rulecheck.findings import Table, Verdict
+    from dudo._rulecheck.findings import Exhibit, Verdict
     from dudo.games._internal import Round
 
 
@@ -136,7 +136,7 @@ def _print_paragraph(text: str) -> None:
         click.echo(fill(text, 96) + "\n")
 
 
-def _print_table(table: "Table") -> None:
+def _print_table(table: "Exhibit") -> None:
     _print_paragraph(table.caption)
     print_table(table.headers, table.rows)
     click.echo()

@@ -8,7 +8,7 @@ from dudo._rulecheck.words import listed, share
 from dudo.games._internal import face_name, parse_round
 
 
-class Table(NamedTuple):
+class Exhibit(NamedTuple):
     caption: str  # what the figures are, and what they average over
     headers: list[str]
     rows: list[list[str]]
@@ -19,7 +19,7 @@ class Verdict(NamedTuple):
     answer: str
     evidence: str
     caveat: str
-    table: Table | None = None
+    table: Exhibit | None = None
 
 
 class Findings:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dudo._rulecheck.findings import Findings, Table, Verdict
+from dudo._rulecheck.findings import Exhibit, Findings, Verdict
 from dudo._rulecheck.habits import DISTANCES_BY_FACE
 from dudo._rulecheck.words import MARGIN, floor_in_words, listed, points, share
 
@@ -33,7 +33,7 @@ def bidding(found: Findings) -> Verdict:
                 for key, words in _BIDS.items()
             }
         ),
-        Table(
+        Exhibit(
             f"Shares of both players' bids, when the equilibrium of {found.name} plays itself:",
             ["Bids on", "Share of all bids", *(words.capitalize() for words in _BIDS.values())],
             [
@@ -70,7 +70,7 @@ def strongest_face(found: Findings) -> Verdict:
                 "how often it opens on its weakest face": row["strongest"]["weakest_played"],
             }
         ),
-        Table(
+        Exhibit(
             f"Openings in {found.name}, averaged over hands. The cost compares the best bid on "
             "that face with the best of all openings:",
             ["The opener's face", "The equilibrium opens on it", "Cost of opening on it"],
@@ -130,7 +130,7 @@ def challenging(found: Findings) -> Verdict:
                 if each["faced"] >= COMMON and each["distance"] not in ends
             }
         ),
-        Table(
+        Exhibit(
             f"Shares of the bids that either player faces, when the equilibrium of {found.name} "
             "plays itself. The average is rounded down, as the player who must answer sees it:",
             [
@@ -210,7 +210,7 @@ def switching_to_wilds(found: Findings) -> Verdict | None:
                 for each in _common_switches(row)
             }
         ),
-        Table(
+        Exhibit(
             f"The responder's first move in {found.name}, averaged over the equilibrium's "
             "openings and the responder's other dice. Rare hands are left out:",
             [

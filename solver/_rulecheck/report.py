@@ -6,7 +6,7 @@ from dudo._agents.rule import THRESHOLDS
 from dudo._bounds import format_gap
 from dudo._rulecheck import habit_verdicts, table_verdicts, truth_verdicts, winning_verdicts
 from dudo._rulecheck.check import Results
-from dudo._rulecheck.findings import Findings, Table, Verdict
+from dudo._rulecheck.findings import Exhibit, Findings, Verdict
 from dudo._rulecheck.winning_verdicts import follower_wins
 from dudo._rulecheck.words import listed, points, share
 
@@ -93,7 +93,7 @@ def further_verdicts(results: Results) -> list[Verdict]:
     return [verdict for verdict in answers if verdict]
 
 
-def tables_by_round(results: Results) -> dict[str, Table]:
+def tables_by_round(results: Results) -> dict[str, Exhibit]:
     """The main figures of every round, under a heading for each table."""
     if not results["rounds"]:
         return {}
@@ -105,8 +105,8 @@ def tables_by_round(results: Results) -> dict[str, Table]:
     }
 
 
-def _rules_bid_by_round(found: Findings) -> Table:
-    return Table(
+def _rules_bid_by_round(found: Findings) -> Exhibit:
+    return Exhibit(
         "The first two figures are over all turns after the opening, when the equilibrium plays "
         "itself. The others are the opener's chance against the equilibrium, with best play after "
         "the opening, averaged over hands.",
@@ -123,9 +123,9 @@ def _rules_bid_by_round(found: Findings) -> Table:
     )
 
 
-def _follower_by_round(found: Findings) -> Table:
+def _follower_by_round(found: Findings) -> Exhibit:
     opponents, threshold = ("equilibrium", "best response"), THRESHOLDS[-1]
-    return Table(
+    return Exhibit(
         "The chance of winning the round for a player who always follows the rule, and challenges "
         f"any bid {threshold} or more above the average. A column names the seat and opponent.",
         ["Round", *(f"{seat} v {each}" for each in opponents for seat in ("Opener", "Responder"))],
@@ -139,13 +139,13 @@ def _follower_by_round(found: Findings) -> Table:
     )
 
 
-def _challenges_by_round(found: Findings) -> Table:
+def _challenges_by_round(found: Findings) -> Exhibit:
     columns = [(kind, distance) for kind in found.faces for distance in (1, 2, 3)]
 
     def rates(name: str) -> list[str]:
         return [share(found.challenge_rates(kind, name).get(above)) for kind, above in columns]
 
-    return Table(
+    return Exhibit(
         "How often a bid is challenged when the equilibrium plays itself, by its face and by how "
         "far it is above the rounded-down average. A dash means that no such bid is made. The "
         "last column is the share of rounds that end where the stored strategy lists no raise.",

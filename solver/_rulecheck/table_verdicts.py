@@ -6,7 +6,7 @@ from typing import Any
 
 from dudo._bounds import format_gap
 from dudo._rulecheck.check import Results, require_gap
-from dudo._rulecheck.findings import Table, Verdict
+from dudo._rulecheck.findings import Exhibit, Verdict
 from dudo._rulecheck.words import MARGIN, listed, share
 from dudo.games._internal import parse_round
 
@@ -64,7 +64,7 @@ def _following_it(tables: dict[str, Row]) -> Verdict:
         "These figures are exact sums. A table has no single value, so they describe the stored "
         "strategies, of which the gap says only that no one player gains much by changing alone. "
         "The best response depends on no solve. It may call calza, and aims only to keep its die.",
-        Table(
+        Exhibit(
             "The chance of losing a die in one round, averaged over the seats. The follower "
             "challenges any bid two or more above the average, and never calls calza:",
             [
@@ -96,7 +96,7 @@ def _solved_habits(tables: dict[str, Row]) -> Verdict:
         "The opener's own average counts their hand, so one and the same opening is above it for "
         "a weak hand and below it for a strong one. A stored strategy makes no bid below its "
         "floor, and another solve may open elsewhere.",
-        Table(
+        Exhibit(
             "When the solved round plays itself. The table's average is that of all its dice, for "
             "a face that is not wild. Challenges are of bids on such faces, by the player in turn:",
             [

@@ -1,6 +1,6 @@
 """Is the average true? The report's answers, before the bidding and during it."""
 
-from dudo._rulecheck.findings import Findings, Table, Verdict
+from dudo._rulecheck.findings import Exhibit, Findings, Verdict
 from dudo._rulecheck.tally import NOTABLE
 from dudo._rulecheck.words import share
 
@@ -26,7 +26,7 @@ def before_bidding(found: Findings) -> Verdict:
         "If you hold none of the face, the average can round down to zero, which is no bid. That "
         f"happens with up to {odds['wild']['no_bid_up_to']} hidden dice, or with up to "
         f"{odds['not_wild']['no_bid_up_to']} where wilds do not help.",
-        Table(
+        Exhibit(
             "The lowest chance that the bid is true, with six-sided dice:",
             ["A bid", "Up to 30 hidden dice", "Up to 1,000 hidden dice"],
             [
@@ -70,7 +70,7 @@ def during_bidding(found: Findings) -> Verdict:
                 "how often the rule's bid is true": row["in_play"]["true"],
             }
         ),
-        Table(
+        Exhibit(
             "Over all turns after the opening, when the equilibrium plays itself:",
             ["Round", "The rule's bid is a legal raise", "When it is legal, it is true"],
             [

@@ -4,7 +4,7 @@ from statistics import fmean
 from typing import Any
 
 from dudo._agents.rule import THRESHOLDS
-from dudo._rulecheck.findings import Findings, Table, Verdict
+from dudo._rulecheck.findings import Exhibit, Findings, Verdict
 from dudo._rulecheck.words import MARGIN, points, share
 
 SEATS = ("opener", "responder")
@@ -49,7 +49,7 @@ def opening_with_it(found: Findings) -> Verdict:
         "Yes." if cheap == len(costs) else "In some rounds." if cheap else "No.",
         evidence,
         f"{caveat} {second}",
-        Table(
+        Exhibit(
             "The opener's chance of winning the round against the equilibrium, with best play "
             "after the opening, averaged over hands:",
             ["Round", "With the rule's opening", "With the best opening", "The rule gives up"],
@@ -101,7 +101,7 @@ def following_it(found: Findings) -> Verdict:
                 for each in row["follower"]
             }
         ),
-        Table(
+        Exhibit(
             f"The follower's chance of winning a round of {found.name}, over all deals:",
             ["The follower challenges", "Opponent", "As opener", "As responder"],
             [
