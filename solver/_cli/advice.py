@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dudo._cli.options import (
-    COUNTS,
+    against_option,
     effort_option,
     game_options,
     hand_option,
@@ -30,12 +30,7 @@ WIDTH = 80  # of a paragraph
 
 @click.command()
 @hand_option
-@click.option(
-    "--against",
-    "others",
-    type=COUNTS,
-    help="How many dice the opponent has. At a table, each player's from the next on: 5,5,4.",
-)
+@against_option
 @click.option("--palifico", is_flag=True, help="At a table: this is a palifico round.")
 @click.option("--bids", default="", help='The bids so far, the opener\'s first: "1x6 2x3".')
 @click.option(

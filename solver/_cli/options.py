@@ -46,6 +46,12 @@ effort_option = click.option(
 policy_option = click.option(
     "--policy", type=PATH, help="Use this policy file, in place of the round's stored policy."
 )
+against_option = click.option(
+    "--against",
+    "others",
+    type=COUNTS,
+    help="How many dice the opponent has. At a table, each player's from the next on: 5,5,4.",
+)
 hand_option = click.option("--hand", required=True, help="Your dice, as in 1,4,4.")
 
 

@@ -9,8 +9,8 @@ import click
 
 from dudo._cli.grades import print_grades, print_reading, print_summary
 from dudo._cli.options import (
-    COUNTS,
     PATH,
+    against_option,
     effort_option,
     game_options,
     json_option,
@@ -35,12 +35,7 @@ SEATS = {"opener": 0, "responder": 1} | {str(seat): seat for seat in range(6)}
     "--skip-bad-lines", is_flag=True, help="List a record's bad lines, and grade the rest."
 )
 @click.option("--hand", help="Your dice, as in 1,4,4.")
-@click.option(
-    "--against",
-    "others",
-    type=COUNTS,
-    help="How many dice the opponent has. At a table, each player's from the next on: 5,5,4.",
-)
+@against_option
 @click.option("--palifico", is_flag=True, help="At a table: it was a palifico round.")
 @click.option("--bids", help='The moves of all the players: "1x6 2x3 dudo".')
 @click.option(
