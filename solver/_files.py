@@ -2,6 +2,10 @@
 
 A writer keeps a hidden lock file and a hidden draft beside its file, and removes both when done.
 The next writer in that folder clears up after one that was killed.
+
+Two writers of one name take turns. A file keeps its mode and, where the system allows, its owner
+and group. A symbolic link's target is written, and a pipe is sent the finished file. A read-only
+file is refused, even for root.
 """
 
 import hashlib

@@ -37,6 +37,19 @@ def rule_check(
     The report compares it with the odds and with the Nash equilibria. It covers every solved
     round, or only the SOURCES given: rounds such as 2v2 or 3v3v3, or policy files. A round whose
     policy is missing, or too rough for a verdict, is solved first.
+
+    In --json, "verdicts" answers questions 1 to 6 in words, and "further_verdicts" the rest.
+    "odds" has the figures of question 1, and "tables" those of 9 and 10. The others stand under
+    "rounds", once for each round:
+
+    \b
+    in_play             2: how often the rule's bid is true in self-play
+    opening, strongest  3, 6: openings, and then a best response to the stored responder
+    follower            4: its chances; against_worst_enemy is against a best response
+    habits              5: what the equilibrium bids in self-play
+    challenges, forced  7: when it challenges
+    by_face             5, 7: the same, for bids on the wild face and on any other
+    wilds               8: the responder's first move, and then a best response
     """
     from dudo._rulecheck import check, report
 

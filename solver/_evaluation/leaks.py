@@ -1,4 +1,10 @@
-"""Where an agent loses to its counter: the decisions that it would gain most by changing."""
+"""Where an agent loses to its counter: the decisions that it would gain most by changing.
+
+A counter never mixes, so even perfect play could gain on it by luck. Where the stored equilibrium
+has a move for the hand, a leak is therefore an action that the agent plays far more often, and the
+better move is one of the equilibrium's. The agent is not asked again: a hand that it was not asked
+about is taken to challenge. In a large round only the likeliest positions are followed.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

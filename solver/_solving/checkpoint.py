@@ -1,4 +1,10 @@
-"""A solve's whole state, in a file from which it goes on as if it had never stopped."""
+"""A solve's whole state, in a file from which it goes on as if it had never stopped.
+
+Format 3 is an archive like a policy's, named "dudo checkpoint", uncompressed and of up to 16 GiB.
+It has each seat's best strategy, and under `search/` the arrays of the restricted game, the
+regrets, and the present and average strategies. The manifest has the floor, the counters and the
+place in the schedule. On reading, the arrays are checked and the certificate is recomputed.
+"""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path

@@ -6,7 +6,8 @@ opening is what it says. In the responder's it stands for all lower ones too, an
 
 Under `face-first` every face has its safe bids, so no floor could leave out just those. There a
 floor leaves out whole faces instead. That costs little: a bid on a lower face mostly lets the other
-player choose where the bidding on the highest face starts.
+player choose where the bidding on the highest face starts. The stored responder then bids over any
+opening on a lower face, however reckless, so advice re-solves those.
 """
 
 import math

@@ -1,4 +1,7 @@
-"""Reading a checkpoint of format 1 or 2 as one of format 3. docs/files.md describes them.
+"""Reading a checkpoint of format 1 or 2 as one of format 3.
+
+Those have a search for each seat, and the solve goes on from the one that starts at the lower
+opening. The best strategies, bounds, history and counters stay.
 
 The result is checked like any other checkpoint, so nothing here needs to trust the file.
 """

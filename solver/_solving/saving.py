@@ -1,4 +1,9 @@
-"""Where and when a solve's checkpoint is written, and when it is taken up again."""
+"""Where and when a solve's checkpoint is written, and when it is taken up again.
+
+If its name is taken by the checkpoint of another game or update rule, it gets a longer one, such as
+`a.dudo.checkpoint.perudo-2v1-cfr+`, where resuming finds it. If it cannot be written, the solve
+warns and goes on.
+"""
 
 import os
 import time

@@ -1,1 +1,1 @@
-"""The explorer in the browser."""
+"""The browser app."""
