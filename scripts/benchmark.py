@@ -158,6 +158,14 @@ def large(options: argparse.Namespace) -> str:
     return markdown(headers(options, "Command", "Time", "Peak memory"), [row])
 
 
+def gpu(_: argparse.Namespace) -> str:
+    found = timing(sys.executable, "gpu")
+    if isinstance(found, str):
+        return f"Nothing was timed on a GPU: {found}."
+    rows = [[name, f"{seconds:.3g} s", f"{gap:.2e}"] for name, seconds, gap in found]
+    return markdown(["Solve on the GPU", "Time", "Widest certified gap"], rows)
+
+
 def updates(_: argparse.Namespace) -> str:
     import dudo  # late, since a child's peak memory counts that of this process
     from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
@@ -186,7 +194,7 @@ def tables(_: argparse.Namespace) -> str:
 
 SECTIONS: dict[str, Callable[[argparse.Namespace], str]] = {
     section.__name__: section
-    for section in (solves, rounds, threads, commands, review, large, tables, peers, updates)
+    for section in (solves, rounds, threads, commands, review, large, tables, peers, updates, gpu)
 }
 
 

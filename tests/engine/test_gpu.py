@@ -252,7 +252,8 @@ def test_every_kernel_compiles_for_cuda(monkeypatch):
     assert len(card.kernels) == 12
     for function, types in card.kernels.items():
         ptx, _ = cuda.compile_ptx(function, types, cc=oldest.compute_capability)
-        assert ".entry" in ptx
+        parameters = ptx.split(".entry")[1].split(")")[0].count(".param")
+        assert 0 < 8 * parameters <= 4096  # bytes: more may fail only at the launch
         assert "atom." not in ptx
 
 

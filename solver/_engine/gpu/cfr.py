@@ -30,16 +30,15 @@ def descend(
 
 
 @inlined
-def value_of(tree: Tree, links: Links, gain: Floats, expected: Floats, sequence: int) -> float32:
+def value_of(links: Links, gain: Floats, expected: Floats, sequence: int) -> float32:
     """Given what the hand may expect at each of its next information sets."""
-    at_once = gain_of(gain, tree.node[sequence], tree.counts[sequence])
+    at_once = gain_of(gain, links.node[sequence], links.counts[sequence])
     return at_once + sum_after(links, expected, sequence)
 
 
 @inlined
 def update(
     infoset: int,
-    tree: Tree,
     links: Links,
     learner: Learner,
     gain: Floats,
@@ -51,7 +50,7 @@ def update(
     rates, moves, mean = Rates(row[1], row[2], row[3]), moves_at(links, infoset), ZERO
     for move in moves:
         sequence = links.moves[move]
-        scratch[sequence] = value = value_of(tree, links, gain, expected, sequence)
+        scratch[sequence] = value = value_of(links, gain, expected, sequence)
         mean += learner.strategy[sequence] * value
     expected[infoset] = mean
 
@@ -71,10 +70,8 @@ def update(
 
 
 @inlined
-def add_value(
-    deal: int, tree: Tree, links: Links, gain: Floats, expected: Floats, earned: Doubles
-) -> None:
-    earned[deal] += value_of(tree, links, gain, expected, deal)
+def add_value(deal: int, links: Links, gain: Floats, expected: Floats, earned: Doubles) -> None:
+    earned[deal] += value_of(links, gain, expected, deal)
 
 
 @inlined

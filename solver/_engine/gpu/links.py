@@ -16,16 +16,21 @@ from dudo._tables import Floats, Indices
 
 
 class Links(NamedTuple):
+    """All that an update needs of the tree. Each array that a launch is given costs time."""
+
     moves: Indices  # the sequences, in the order of their information sets
     first_move: Indices  # [infoset + 1]
     onward: Indices  # the information sets, in the order of the sequences that lead to them
     first_onward: Indices  # [sequence + 1]
+    node: Indices  # [sequence]: as in `Tree`
+    counts: Indices  # likewise
 
     @classmethod
     def of(cls, tree: Tree) -> Self:
         onward, first_onward = _grouped(tree.previous, len(tree.hand))
         first_onward[0] = 1  # no sequence leads to the deals' information set
-        return cls(*_grouped(tree.infoset, len(tree.decision)), onward, first_onward)
+        moves, first_move = _grouped(tree.infoset, len(tree.decision))
+        return cls(moves, first_move, onward, first_onward, tree.node, tree.counts)
 
 
 def _grouped(owner: Indices, owners: int) -> tuple[Indices, Indices]:

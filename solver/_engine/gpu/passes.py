@@ -62,8 +62,7 @@ class GpuPasses(Backend):
         reach, recent, scratch = (cp.zeros(len(self.tree.hand), float32) for _ in range(3))
         expected, earned = cp.zeros(len(self.tree.decision), float32), cp.zeros(len(self._dealt))
         rows, row = to_card(schedule), cp.empty(schedule.shape[1], float32)
-        found = self._tree, self._links, learner, self._payoffs.gain, row, expected, scratch
-        updating = Launch(update, *found)
+        updating = Launch(update, self._links, learner, self._payoffs.gain, row, expected, scratch)
         iteration: Pass = []
         for player, side in enumerate(self._sides):
             sequences = self._sides[1 - player].sequences
@@ -160,7 +159,7 @@ class GpuPasses(Backend):
     def _valuing_deals(self, player: int, expected: Floats, earned: Doubles) -> Pass:
         """Adds the value of each of `player`'s hands to `earned[deal]`."""
         deals = self.tree.sequences_of(player)
-        adding = Launch(add_value, self._tree, self._links, self._payoffs.gain, expected, earned)
+        adding = Launch(add_value, self._links, self._payoffs.gain, expected, earned)
         return [(adding, range(deals.start, deals.stop))]
 
     def _chance_by_deal(self, player: int, earned: Doubles) -> float:

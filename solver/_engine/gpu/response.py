@@ -200,10 +200,10 @@ def propose_after(
     for offset, decision in enumerate(children(tree, arrivals.node[item])):
         infoset = _infoset_at(tree, links, arrival, decision)
         best, bid = _best_raise(tables, tree, response, decision, hand)
-        node, known = 0, False
+        node, known = np.uint32(0), False
         for child in children(tree, decision):
             if tree.bid[child] == bid:
-                node = child
+                node = np.uint32(child)
         if infoset:
             for move in moves_at(links, infoset):
                 known |= tree.node[links.moves[move]] == node
