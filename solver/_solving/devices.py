@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 CPU, GPU = DEVICES = "cpu", "gpu"
 GPU_GAP = 1e-4  # the widest that a solve of every round aims at there, unless told otherwise
-CARD_FOOTPRINT = 2.5  # a search takes up to this many times the memory there that it does here
+CARD_FOOTPRINT = 2.5  # a search gets this many times its footprint there, for sorting and the pool
 
 
 def checked_device(given: str, round: Round, exact: bool = False, whole_tree: bool = False) -> str:
@@ -33,7 +33,7 @@ def _require_card() -> None:
         import cupy
         import numba_cuda  # noqa: F401 (without it, numba offers an older target of its own)
         from numba import cuda
-    except ModuleNotFoundError as error:
+    except ImportError as error:
         raise DudoError("a solve on a GPU needs the gpu extra: install 'dudo[gpu]'") from error
     if not (cupy.cuda.is_available() and cuda.is_available()):
         raise DudoError("no GPU was found: it takes an NVIDIA card, with a driver for CUDA 13")
