@@ -13,7 +13,6 @@ from dudo.games._dice import (
     checked_sides,
     count_face,
     hand_chance,
-    hand_numbers,
     is_whole,
 )
 from dudo.games._legal import (
@@ -55,7 +54,7 @@ from dudo.games._openspiel import (
 from dudo.games._records.moves import parse_table_round
 from dudo.games._records.reader import MAX_RECORD, parse_record, read_record
 from dudo.games._records.record import ME, Record, Remark, format_record
-from dudo.games._round import DUDO, NO_BID, Bid, Call, Move, Round, ladder_of, two_only
+from dudo.games._round import DUDO, NO_BID, Bid, Call, Move, Round, ladder_of, two_only, with_sides
 from dudo.games._rule_sets import OPTIONS, RULES, Rules
 from dudo.games._state import Outcome, State, Table
 
@@ -97,7 +96,6 @@ __all__ = [
     "format_record",
     "game_of",
     "hand_chance",
-    "hand_numbers",
     "is_match",
     "is_matchup",
     "is_whole",
@@ -123,4 +121,5 @@ __all__ = [
     "spiel_action",
     "state_of",
     "two_only",
+    "with_sides",
 ]

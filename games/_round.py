@@ -4,6 +4,7 @@ A move is a `Move`. The kernels and OpenSpiel know it by a number, its action: `
 `Round.action` translate.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache, cached_property, lru_cache
@@ -17,6 +18,7 @@ from dudo.games._dice import (
     checked_players,
     checked_sides,
     count_face,
+    hand_numbers,
     is_whole,
 )
 from dudo.games._rule_sets import Rules
@@ -54,6 +56,11 @@ def ladder_of(rules: Rules, dice: int, sides: int) -> tuple[Bid, ...]:
     faces = [face for face in range(1, sides + 1) if rules.may_bid(face, sides)]
     bids = (Bid(quantity, face) for quantity in range(1, dice + 1) for face in faces)
     return tuple(sorted(bids, key=lambda bid: rules.height(bid.quantity, bid.face, sides)))
+
+
+def with_sides(game: str, sides: int) -> str:
+    """A game's name, with the number of sides unless that is six."""
+    return game if sides == 6 else f"{game} with {sides} sides"
 
 
 @dataclass(frozen=True)
@@ -101,8 +108,7 @@ class Round:
 
     @property
     def title(self) -> str:
-        sides = "" if self.sides == 6 else f" with {self.sides} sides"
-        return f"{self.rules.name} {self}{sides}"
+        return with_sides(f"{self.rules.name} {self}", self.sides)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # immutable, and OpenSpiel deep-copies a state's attributes on every clone
@@ -155,6 +161,14 @@ class Round:
     def hands(self, seat: int) -> tuple[Hand, ...]:
         return all_hands(self.dice[seat], self.sides)
 
+    def hand_number(self, hand: Hand) -> int:
+        """Its place among the `hands` of its size."""
+        return hand_numbers(len(hand), self.sides)[hand]
+
+    def sides_counting(self, face: int) -> int:
+        """How many sides of one die count as `face`."""
+        return count_face(range(1, self.sides + 1), face, self.wild_face)
+
     def count(self, dice: Hand, face: int) -> int:
         """How many of these dice count as `face`."""
         return count_face(dice, face, self.wild_face)
@@ -202,6 +216,10 @@ class Round:
     @cached_property
     def action_names(self) -> tuple[str, ...]:
         return tuple(map(str, self.moves))
+
+    def spelt(self, actions: Iterable[int]) -> str:
+        """As in "1x6 2x3"."""
+        return " ".join(self.action_names[action] for action in actions)
 
     @cached_property
     def action_ids(self) -> dict[str, int]:

@@ -174,7 +174,7 @@ class State:
         round, face = self.round, self.bidding.bids[-1].face
         known = sum(self.hands, ())
         seen, hidden = round.count(known, face), sum(round.dice) - len(known)
-        every_face_counts = round.count(tuple(range(1, round.sides + 1)), face) == round.sides
+        every_face_counts = round.sides_counting(face) == round.sides
         possible = range(seen + hidden if every_face_counts else seen, seen + hidden + 1)
         return tuple(count for count in possible if count not in self.ruled_out)
 

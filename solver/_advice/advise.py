@@ -25,7 +25,6 @@ from dudo.games._internal import (
     Bids,
     Dice,
     DudoError,
-    hand_numbers,
     parse_bidding,
     parse_bids,
     parse_seat_hand,
@@ -61,7 +60,7 @@ def advise(
         return advise_at_table(bidding, dice, resolver, _built_in_name(opponent))
     position = Position(policy, tuple(parse_bids(round, bids)))
     dice = parse_seat_hand(round, position.seat, hand)
-    return advise_at(position, hand_numbers(len(dice), round.sides)[dice], resolver, opponent)
+    return advise_at(position, round.hand_number(dice), resolver, opponent)
 
 
 def _built_in_name(opponent: AnyAgent | None) -> str | None:

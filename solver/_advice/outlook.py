@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, reduce
 
 import numpy as np
 
-from dudo import odds
-from dudo._agents.hands import held
+from dudo._agents.hands import count_among, held
 from dudo._tables import Doubles
 from dudo.games._internal import Bid, Bidding, Hand, Round
 
@@ -38,11 +36,11 @@ class Outlook:
 
     def is_strong_in(self, face: int) -> bool:
         """Whether the hand holds more of this face than a hand of its size does on average."""
-        return self.held(face) > _count(self.round, face, len(self.hand)).average
+        return self.held(face) > count_among(self.round, len(self.hand), face).average
 
     def odds(self, bid: Bid) -> float:
         """The chance that the bid is true, by the mover's dice alone."""
-        return float(_count(self.round, bid.face, self.hidden).at_least(self.needs(bid)))
+        return float(count_among(self.round, self.hidden, bid.face).at_least(self.needs(bid)))
 
     def true(self, bid: Bid) -> float:
         """The chance that the bid is true, given the bidding too."""
@@ -67,7 +65,7 @@ class Outlook:
         lowest = {each.face: each.quantity for each in reversed(round.raises(bid, seat))}
         safe = np.zeros(counts.shape[1], np.bool_)
         for face, quantity in lowest.items():
-            safe |= counts[face - 1] + _count(round, face, hidden).highest_even >= quantity
+            safe |= counts[face - 1] + count_among(round, hidden, face).highest_even >= quantity
         return min(1.0, float(self.beliefs[seat] @ ~safe))
 
     @cached_property
@@ -82,9 +80,3 @@ def hidden_counts(round: Round, beliefs: Sequence[Doubles], seat: int, face: int
     others = (other for other in range(round.seats) if other != seat)
     by_seat = (np.bincount(held(round, other)[face - 1], beliefs[other]) for other in others)
     return reduce(np.convolve, by_seat).astype(float)
-
-
-def _count(round: Round, face: int, dice: int) -> odds.Count:
-    """How many of that many unseen dice count as the face."""
-    matching = round.count(tuple(range(1, round.sides + 1)), face)
-    return odds.Count(0, dice, Fraction(matching, round.sides))

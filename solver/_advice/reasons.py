@@ -231,9 +231,6 @@ class Reasons:
         round = self.outlook.round
         return round.moves[round.action_ids[option.action]]
 
-    def _option(self, move: Move) -> Option | None:
-        return next((each for each in self.actions if each.action == str(move)), None)
-
     def _last(self) -> Bid:
         return self.outlook.bidding.bids[-1]
 

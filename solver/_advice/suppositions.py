@@ -93,7 +93,7 @@ def _check_reached(
     round, start, reach = position.round, position.bids, list(ranges)
     unreached = f"{_lock(round, bids)} cannot be reached"
     if bids[: len(start)] != start:
-        raise DudoError(f"{unreached}: its bidding must start with {_names(round, start)}")
+        raise DudoError(f"{unreached}: its bidding must start with {round.spelt(start)}")
     for turn in range(len(start), len(bids)):
         if earlier := locks.get(bids[:turn]):
             reach[turn % 2] = reach[turn % 2] * earlier.get(bids[turn], 0)
@@ -125,9 +125,5 @@ def _expect_mapping(given: object, name: str, what: str) -> None:
         raise DudoError(f"{name} must map {what}, which {quoted(given)} does not")
 
 
-def _names(round: Round, bids: History) -> str:
-    return " ".join(round.action_names[bid] for bid in bids)
-
-
 def _lock(round: Round, bids: History) -> str:
-    return f"the lock after {_names(round, bids)}" if bids else "the lock on the opening"
+    return f"the lock after {round.spelt(bids)}" if bids else "the lock on the opening"

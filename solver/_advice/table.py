@@ -5,7 +5,7 @@ from dudo._advice.option import Option
 from dudo._advice.outlook import Outlook
 from dudo._advice.resolve import Resolver, resolve
 from dudo._advice.table_position import TablePosition
-from dudo.games._internal import Bidding, Hand, hand_numbers
+from dudo.games._internal import Bidding, Hand
 
 
 def advise_at_table(
@@ -14,7 +14,7 @@ def advise_at_table(
     """Advise the mover, in turn or out of it. The others' bids may be read as an `opponent`'s."""
     round, seat = bidding.round, bidding.mover
     position = TablePosition(bidding, opponent=opponent, reader=seat if opponent else None)
-    solution, number = resolver(position), hand_numbers(len(hand), round.sides)[hand]
+    solution, number = resolver(position), round.hand_number(hand)
     options = tuple(
         Option(
             round.action_names[action],

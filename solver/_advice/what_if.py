@@ -58,8 +58,9 @@ class WhatIf:
         round, start = self._solved.round, self._solved.start
         history = start if bids is None else tuple(parse_bids(round, bids))
         if history[: len(start)] != start:
-            names = " ".join(round.action_names[bid] for bid in start)
-            raise DudoError(f"this was solved from {names} on, so give those bids first")
+            raise DudoError(
+                f"this was solved from {round.spelt(start)} on, so give those bids first"
+            )
         choices = self._solved.choices(history)
         return {round.action_names[action]: row.copy() for action, row in choices.items()}
 

@@ -30,7 +30,6 @@ from dudo.games._internal import (
     Call,
     Dice,
     Round,
-    hand_numbers,
     parse_bidding,
     parse_seat_hand,
 )
@@ -102,7 +101,7 @@ class Agent(ABC):
         """The actions that this hand plays after these bids, each with its probability."""
         round, bidding = self.round, parse_bidding(self.round, bids)
         dice = parse_seat_hand(round, bidding.mover, hand)
-        moves = self.moves(history_of(bidding), hand_numbers(len(dice), round.sides)[dice])
+        moves = self.moves(history_of(bidding), round.hand_number(dice))
         return {round.action_names[action]: chance for action, chance in moves.items()}
 
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dudo._agents.hands import held, quantities_and_faces
-from dudo._agents.rule import hidden_count
+from dudo._agents.hands import held, hidden_count, quantities_and_faces
 from dudo._agents.turns import Integers, Mask, legal_raises
 from dudo._tables import Doubles
 from dudo.games._internal import DUDO, NO_BID, Round

@@ -1,5 +1,6 @@
 """A seat's hands as arrays, for two to six seats. Bids go by action, and faces count from 0."""
 
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from dudo._agents.turns import Integers, Mask
 from dudo._tables import Doubles
 from dudo.games._internal import Round, hand_chance
+from dudo.odds import Count
 
 
 def every_hand(round: Round, seat: int) -> Mask:
@@ -31,3 +33,13 @@ def quantities_and_faces(round: Round) -> tuple[Integers, Integers]:
     """[bid] each, with zeros for `NO_BID`."""
     quantity, face = np.array([(0, 1), *round.ladder]).T
     return quantity, face - 1
+
+
+def count_among(round: Round, dice: int, face: int) -> Count:
+    """How many of that many unseen dice count as the face, which is from 1 here."""
+    return Count(0, dice, Fraction(round.sides_counting(face), round.sides))
+
+
+def hidden_count(round: Round, seat: int, face: int) -> Count:
+    """The same, among the dice that the seat cannot see."""
+    return count_among(round, sum(round.dice) - round.dice[seat], face)

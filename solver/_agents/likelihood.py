@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from dudo._agents.fitted import choices
 from dudo._agents.hands import held, prior
 from dudo._tables import Doubles
-from dudo.games._internal import Hand, Round, hand_numbers
+from dudo.games._internal import Hand, Round
 
 
 class Turns(NamedTuple):
@@ -43,7 +43,7 @@ class Evidence:
         for row, (hand, _) in zip(self.dealt, turns, strict=True):
             if hand:
                 row[:] = -np.inf
-                row[hand_numbers(len(hand), round.sides)[hand]] = 0
+                row[round.hand_number(hand)] = 0
 
 
 class Explanation:

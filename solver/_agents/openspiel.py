@@ -8,7 +8,7 @@ from open_spiel.python import policy as python_policy
 from dudo._agents.foreign import FunctionAgent
 from dudo._agents.turns import history_of
 from dudo._policy.openspiel import LIARS_DICE_RULES, action_of
-from dudo.games._internal import Bidding, DudoError, DudoGame, Hand, Round, game_of, hand_numbers
+from dudo.games._internal import Bidding, DudoError, DudoGame, Hand, Round, game_of
 
 
 def is_openspiel_policy(policy: object) -> bool:
@@ -30,7 +30,7 @@ def openspiel_agent(policy: Any, round: Round, game: Any = None) -> FunctionAgen
         hands = [round.hands(seat)[0] for seat in range(round.seats)]
         hands[bidding.mover] = hand  # the other hands are hidden, so any will do
         if isinstance(game, DudoGame):
-            rolls = [hand_numbers(len(each), round.sides)[each] for each in hands]
+            rolls = [round.hand_number(each) for each in hands]
         else:
             rolls = [die - 1 for each in hands for die in each]
         for action in *rolls, *map(numbers.__getitem__, history_of(bidding)):

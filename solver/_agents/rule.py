@@ -6,9 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo import odds
 from dudo._agents.agent import pure
-from dudo._agents.hands import held, quantities_and_faces
+from dudo._agents.hands import held, hidden_count, quantities_and_faces
 from dudo._agents.model import ModelAgent
 from dudo._agents.turns import legal_raises
 from dudo._tables import Doubles
@@ -16,12 +15,6 @@ from dudo.games._internal import DUDO, NO_BID, Round
 
 THRESHOLDS = (1, 2)
 """The two readings of the advice: challenge a bid this far above the rounded-down average."""
-
-
-def hidden_count(round: Round, seat: int, face: int) -> odds.Count:
-    """How many of the dice that `seat` cannot see count as `face`."""
-    hidden, wilds = sum(round.dice) - round.dice[seat], round.wild_face is not None
-    return odds.count(face, hidden, wilds=wilds, rules=round.rules.name, sides=round.sides)
 
 
 class Rule:

@@ -50,7 +50,7 @@ class Layout:
         """Whether the card keeps to the highest face, as the equilibrium nearly always does."""
         if self.one_face:
             self.faces = [round.ladder[-1].face]
-        matching = round.count(tuple(range(1, round.sides + 1)), self.faces[0])  # sides of a die
+        matching = round.sides_counting(self.faces[0])  # sides of a die
         average = Fraction((own + hidden) * matching, round.sides)
 
         self.least_opening = max(1, int(average))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from dudo._agents.agent import pure
 from dudo._agents.hands import held, quantities_and_faces
 from dudo._tables import Doubles
-from dudo.games._internal import DUDO, NO_BID, Round, count_in_words, face_name
+from dudo.games._internal import DUDO, NO_BID, Round, count_in_words, face_name, with_sides
 
 WIDTH = 60  # of the text, in characters
 USUAL_SHARE = Fraction(1, 3)  # where this many dice count for a face, the limit is their dice
@@ -59,9 +59,9 @@ def pocket_card(round: Round) -> PocketCard:
         f"{limit}, call dudo. Otherwise bid your pick.",
         "Never call dudo on a bid that needs nothing, unless no bid is left.",
     ]
-    sides = "" if round.sides == 6 else f" with {round.sides} sides"
+    game = with_sides(round.rules.name, round.sides)
     last_die = ", on a last die" if round.rules_in_force != round.rules else ""
-    return PocketCard(f"Two-player {round.rules.name}{sides}{last_die}", rules)
+    return PocketCard(f"Two-player {game}{last_die}", rules)
 
 
 def pocket_chances(round: Round, seat: int) -> Doubles:

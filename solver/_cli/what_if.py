@@ -69,7 +69,7 @@ def what_if(
     round = two_only(profile_of(policy).round)
     position = Position(policy, tuple(parse_bids(round, bids)))
     dice = None if hand is None else parse_seat_hand(round, position.seat, hand)
-    number = None if dice is None else round.hands(position.seat).index(dice)
+    number = None if dice is None else round.hand_number(dice)
     ranges, locked = _ranges(position, holds), _locks(locks)
     announce_compiling()
     after = _view(solve(policy, bids, ranges=ranges, locks=locked, effort=effort), position, number)

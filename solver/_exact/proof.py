@@ -19,10 +19,7 @@ MAX_BYTES = 2**24
 def write_proof(round: Round, plans: tuple[Plan, Plan]) -> bytes:
     """The proof that these plans would make. `proved_value` says whether they do."""
     named = [
-        {
-            " ".join(round.action_names[bid] for bid in bidding): reach.tolist()
-            for bidding, reach in sorted(plan.items())
-        }
+        {round.spelt(bidding): reach.tolist() for bidding, reach in sorted(plan.items())}
         for plan in plans
     ]
     return json.dumps({"game": round.title, "plans": named}, separators=(",", ":")).encode()

@@ -7,7 +7,7 @@ from dudo._bounds import Bounds as Bounds
 from dudo._policy import stakes
 from dudo._policy.files import Summary
 from dudo._tables import MARGINS, Stakes
-from dudo.games._internal import MAX_DICE, Round, two_only
+from dudo.games._internal import MAX_DICE, Round, two_only, with_sides
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def stakes_in_match(round: Round, known: Mapping[Round, MatchBounds]) -> Stakes:
 
 def match_bounds(policy: Summary, known: Mapping[Round, MatchBounds]) -> MatchBounds:
     round = policy.round
-    rules = round.rules.name + ("" if round.sides == 6 else f" with {round.sides} sides")
+    rules = with_sides(round.rules.name, round.sides)
     if round.rules.margin_stakes:  # it was solved for the match's own stakes, as then known
         implied = stakes_in_match(round, known)
         return MatchBounds(stakes.proven_bounds(policy.bounds, policy.stakes, implied), None, rules)

@@ -27,7 +27,6 @@ from dudo.games._internal import (
     DudoError,
     DudoGame,
     Round,
-    hand_numbers,
     is_match,
     is_whole,
     quoted,
@@ -93,7 +92,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
             policy = self._policy or match_policy(round)
             check_fit(profile_of(policy), round, in_match)
             agent = SolverAgent(policy)
-        chances = agent.moves(tuple(bids), hand_numbers(len(hand), round.sides)[hand])
+        chances = agent.moves(tuple(bids), round.hand_number(hand))
         return [(action_of(state, round, action), chance) for action, chance in chances.items()]
 
     def step_with_policy(self, state: Any) -> tuple[list[tuple[int, float]], int]:

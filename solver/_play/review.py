@@ -5,7 +5,7 @@ from dudo._advice.grade import Grade
 from dudo._advice.position import Position
 from dudo._agents.adapters import AnyAgent
 from dudo._policy.policy import Policy, profile_of
-from dudo.games._internal import Bids, Dice, hand_numbers, parse_actions, parse_seat_hand
+from dudo.games._internal import Bids, Dice, parse_actions, parse_seat_hand
 
 
 def review(
@@ -23,7 +23,7 @@ def review(
     """
     round = profile_of(policy).round
     policy.hands(seat)  # refuses an unknown seat
-    number = hand_numbers(round.dice[seat], round.sides)[parse_seat_hand(round, seat, hand)]
+    number = round.hand_number(parse_seat_hand(round, seat, hand))
     actions, resolver = parse_actions(round, moves), resolver_for(effort)
     grades = []
     for turn in range(seat, len(actions), 2):

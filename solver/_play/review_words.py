@@ -6,7 +6,7 @@ from dudo._advice.grade import Grade
 from dudo._bounds import ROUGH_GAP, name_by_gap
 from dudo._display import ROUGH
 from dudo._play.match_review import ReviewedRound, is_mistake
-from dudo.games._internal import ME, Record
+from dudo.games._internal import ME, Record, with_sides
 
 
 def summary(rounds: Sequence[ReviewedRound]) -> str:
@@ -54,9 +54,9 @@ def matches_read(record: Record) -> Iterator[str]:
     for states, names in zip(record.matches, record.names, strict=True):
         first, last = states[0].table, number + len(states) - 1
         rounds = f"Round {number}" if last == number else f"Rounds {number} to {last}"
-        sides = "" if first.sides == 6 else f" with {first.sides} sides"
+        game = with_sides(first.rules.name, first.sides)
         hands = " ".join("".join(map(str, state.hand(ME))) or "?" for state in states)
-        yield f"{rounds}: {_players(names)}, {first.rules.name}{sides}. Your hands: {hands}"
+        yield f"{rounds}: {_players(names)}, {game}. Your hands: {hands}"
         number = last + 1
 
 

@@ -32,7 +32,6 @@ from dudo.games._internal import (
     Round,
     first_round,
     game_of,
-    hand_numbers,
     is_match,
     spiel_action,
     state_of,
@@ -57,7 +56,7 @@ def advice_for(
     if round.seats > 2:
         return advise_at_table(bidding, hand, resolver, name)
     position = Position(_policy_for_two(round), bidding.actions)
-    return advise_at(position, hand_numbers(len(hand), round.sides)[hand], resolver, name)
+    return advise_at(position, round.hand_number(hand), resolver, name)
 
 
 def table_policy(game: DudoGame, agent: object) -> Callable[[Any], list[tuple[int, float]]]:
@@ -87,7 +86,7 @@ def table_policy(game: DudoGame, agent: object) -> Callable[[Any], list[tuple[in
 
 def _moves_of(agent: Agent, bidding: Bidding, hand: Hand) -> dict[Move, float]:
     round = bidding.round
-    moves = agent.moves(history_of(bidding), hand_numbers(len(hand), round.sides)[hand])
+    moves = agent.moves(history_of(bidding), round.hand_number(hand))
     return {round.moves[action]: chance for action, chance in moves.items()}
 
 

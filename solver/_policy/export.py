@@ -123,7 +123,7 @@ class _Exporter:
         action = np.array(list(choices))[column]
         return Rows(
             seat,
-            " ".join(self._round.action_names[bid] for bid in bids),
+            self._round.spelt(bids),
             self._hands[seat][hand],
             self._actions[action],
             chances[column, hand],

@@ -17,7 +17,6 @@ from dudo.games._internal import (
     Round,
     first_round,
     game_of,
-    hand_numbers,
     is_match,
     parse_rules,
     quoted,
@@ -125,7 +124,7 @@ class OpenSpielPolicy(openspiel_policy.Policy):  # type: ignore[misc]
         round, state = self.profile.round, decision_in(state)
         check_fit(self.profile, *game_in(state))
         hand, bids = view_of(state, round)
-        number = hand_numbers(len(hand), round.sides)[hand]
+        number = round.hand_number(hand)
         bidding = state_of(state).bidding if round.seats > 2 else Bidding.of(round, bids)
         choices = self.profile.choices(bids, bidding.mover)
         chances = {

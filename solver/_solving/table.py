@@ -32,7 +32,7 @@ FEWEST_DICE = 6  # a smaller round needs no floor
 
 def risk_of(round: Round, bid: Bid) -> float:
     """The chance that the bid is false, by the odds alone."""
-    dice, each = sum(round.dice), round.count(tuple(range(1, round.sides + 1)), bid.face)
+    dice, each = sum(round.dice), round.sides_counting(bid.face)
     chance = each / round.sides
     fewer = range(bid.quantity)
     return sum(math.comb(dice, k) * chance**k * (1 - chance) ** (dice - k) for k in fewer)

@@ -12,7 +12,7 @@ from dudo._tables import Doubles
 from dudo._web.fields import Fields
 from dudo._web.solving import policy_for
 from dudo._web.views import View, advice_view, move_view, moves_view
-from dudo.games._internal import DUDO, Hand, Round, hand_numbers, parse_actions, parse_seat_hand
+from dudo.games._internal import DUDO, Hand, parse_actions, parse_seat_hand
 
 VISIBLE = 0.005  # a smaller probability is not drawn in the overview
 
@@ -43,14 +43,10 @@ def explore(fields: Fields, resolver: Resolver) -> View:
     return view | _turn(position, hands.get(position.seat), resolver)
 
 
-def _number(round: Round, hand: Hand) -> int:
-    return hand_numbers(len(hand), round.sides)[hand]
-
-
 def _turn(position: Position, dice: Hand | None, resolver: Resolver) -> View:
     round, seat, covered = position.round, position.seat, position.covered
     if dice:
-        hand = _number(round, dice)
+        hand = round.hand_number(dice)
     else:
         hand = int(np.argmax(position.reach[seat] if covered.any() else position.softened(seat)))
 
@@ -92,14 +88,14 @@ def _ending(position: Position, hands: dict[int, Hand], resolver: Resolver) -> V
     if len(hands) == 2:
         ending["count"] = showdown(round, hands[0] + hands[1], round.bid(position.last_bid))
     if list(hands) == [caller]:  # the very figure that the advice showed for the challenge
-        advice = advise_at(position, _number(round, hands[caller]), resolver)
+        advice = advise_at(position, round.hand_number(hands[caller]), resolver)
         wins = next(option.win for option in advice.actions if option.action == "dudo")
         return ending | {"caller_wins": wins, "estimated": advice.uncertainty > 0}
 
     ranges: list[Doubles] = []
     for seat, reach in enumerate(position.reach_after(DUDO)):
         if seat in hands:
-            reach = np.eye(len(reach))[_number(round, hands[seat])]
+            reach = np.eye(len(reach))[round.hand_number(hands[seat])]
         elif not reach.any():
             reach, ending["estimated"] = position.softened(seat), True
         ranges.append(reach / reach.sum())

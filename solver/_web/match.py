@@ -11,7 +11,7 @@ from dudo._web.fields import Fields
 from dudo._web.jobs import Job
 from dudo._web.review import grading
 from dudo._web.solving import require_solved
-from dudo._web.steps import may_be_palifico, replayed, step_for, steps_in
+from dudo._web.steps import replayed, step_for, steps_in
 from dudo._web.views import View, advice_view, move_view, moves_view, wild_view
 from dudo.games._internal import Bid, Call, count_dice, format_record
 
@@ -104,7 +104,7 @@ def _at_a_table(session: Session) -> View:
         "advisable": bool(session.turn and state.hand(PERSON)),
         "opener": table.opener,
         "palifico": table.palifico,
-        "may_be_palifico": may_be_palifico(table),
+        "may_be_palifico": table.round.may_be_palifico,
         "endings": _endings(session),
     }
 

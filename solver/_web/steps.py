@@ -43,10 +43,6 @@ def step_for(ending: Ending) -> str:
     return " ".join(map(str, ("end", ending.call, *ending.outcome)))
 
 
-def may_be_palifico(table: Table) -> bool:
-    return table.rules.palifico and len(table.players) > 2 and table.dice[table.opener] == 1
-
-
 def _take(session: Session, step: str, fields: Fields) -> None:
     match step.split():
         case ["next"]:
@@ -56,7 +52,7 @@ def _take(session: Session, step: str, fields: Fields) -> None:
             session.enter_hand(parse_hand(" ".join(faces), fields.sides, wild_face))
         case ["table", dice, opener, *more] if more in ([], ["palifico"]):
             table = _table(fields, dice, opener)
-            session.correct(replace(table, palifico=bool(more) and may_be_palifico(table)))
+            session.correct(replace(table, palifico=bool(more) and table.round.may_be_palifico))
         case ["end", *_]:
             endings = {step_for(ending): ending for ending in endings_at(session.state.table)}
             if step not in endings:

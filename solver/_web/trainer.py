@@ -20,7 +20,6 @@ from dudo.games._internal import (
     MAX_DICE,
     DudoError,
     format_hand,
-    hand_numbers,
     parse_action,
     parse_bids,
     parse_seat_hand,
@@ -155,7 +154,7 @@ def answer(fields: Fields, resolver: Resolver) -> View:
     position = Position(policy_for(round), bids)
     dice = fields.parsed("hand", partial(parse_seat_hand, round, position.seat))
     action = fields.parsed("action", lambda move: parse_action(round, move, position.last_bid))
-    hand = hand_numbers(len(dice), round.sides)[dice]
+    hand = round.hand_number(dice)
     advice = advise_at(position, hand, resolver)
     grade = advice.grade(round.action_names[action])
     return {"grade": grade_view(grade), "advice": advice_view(round, advice)}

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dudo._agents.rule import THRESHOLDS, hidden_count
+from dudo._agents.hands import hidden_count
+from dudo._agents.rule import THRESHOLDS
 from dudo._policy.policy import Policy, profile_of
 from dudo._rulecheck.tally import NOTABLE, SeatTally, tally_self_play
 from dudo._tables import Doubles

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from dudo._bounds import format_gap
 from dudo._rulecheck.check import Results, shipped, widest_gap
 from dudo._rulecheck.winning_verdicts import follower_wins
-from dudo.games._internal import DudoError, quoted
+from dudo.games._internal import DudoError, quoted, with_sides
 from dudo.plots._style import (
     BLUE,
     GREEN,
@@ -48,7 +48,7 @@ def rule_check(
 def _draw(results: Results, canvas: Canvas) -> Figure:
     found, sides = results["rounds"], results.get("sides", 6)
     rounds = {name: row for name, row in found.items() if name[0] == name[-1]} or found
-    rules = results.get("rules", "perudo") + ("" if sides == 6 else f" with {sides} sides")
+    rules = with_sides(results.get("rules", "perudo"), sides)
     gap = format_gap(widest_gap({"rounds": rounds}))
     title = f"Bid the average: is it true, and does it win?\n{rules}, gaps up to {gap}"
     panels = canvas.in_line(title, 1.5, 3)

@@ -21,6 +21,4 @@ def seat_name(round: Round, seat: int) -> str:
 
 
 def when(round: Round, bids: Sequence[int]) -> str:
-    return (
-        f"after {' '.join(round.action_names[bid] for bid in bids)}" if bids else "before any bid"
-    )
+    return f"after {round.spelt(bids)}" if bids else "before any bid"

@@ -6,7 +6,8 @@ import pytest
 from open_spiel.python.policy import UniformRandomPolicy
 
 import dudo
-from dudo.games._internal import game_of, hand_numbers, parse_round
+from dudo.games._dice import hand_numbers
+from dudo.games._internal import game_of, parse_round
 from support.agents import Batched, Erratic
 
 
