@@ -17,8 +17,7 @@ import pyspiel
 
 import dudo
 from dudo._agents.names import built_in
-from dudo._bounds import format_bounds
-from dudo._chart.sheet import at_least
+from dudo._bounds import format_bounds, format_guarantee
 from dudo._evaluation import budget
 from dudo.games._internal import parse_round
 from pages.prose import replace_table
@@ -106,7 +105,9 @@ def exploit() -> Section:
                 for each in policies
             ]
             guarantee = 1 - policies[1].bounds[1] if seat else policies[1].bounds[0]
-            rows.append([f"`{name}`", role, *(f"{w:.1%}" for w in wins), at_least(guarantee)])
+            rows.append(
+                [f"`{name}`", role, *(f"{w:.1%}" for w in wins), format_guarantee(guarantee)]
+            )
     headings = ["Against", "As", "The equilibrium wins", "The policy wins", "Its guarantee"]
     return "exploit.md", headings, rows
 

@@ -2,7 +2,7 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Bounds = tuple[float, float]
 """On the opener's chance of winning a round of two."""
@@ -30,6 +30,18 @@ def gap_of(certificate: Certificate) -> float:
     return certificate.gap if isinstance(certificate, Gains) else certificate[1] - certificate[0]
 
 
+def span_of(certificate: Certificate) -> Bounds:
+    """As a solve's history has it: the bounds, or for a table 0 and the gap."""
+    return (0.0, certificate.gap) if isinstance(certificate, Gains) else certificate
+
+
+def fields_of(certificate: Certificate) -> dict[str, Any]:
+    """As the commands' JSON has it."""
+    if isinstance(certificate, Gains):
+        return certificate._asdict()
+    return {"lower": certificate[0], "upper": certificate[1]}
+
+
 def format_bounds(
     lower: float, upper: float, digits: int | None = None, joint: str = " to "
 ) -> str:
@@ -43,6 +55,11 @@ def format_bounds(
 def format_gap(gap: float) -> str:
     """A gap bounds the exploitability from above, so it is rounded up."""
     return f"{float(Context(2, ROUND_CEILING).create_decimal(str(gap))):.1e}"
+
+
+def format_guarantee(chance: float) -> str:
+    """A guarantee is rounded down, so that what is printed still holds."""
+    return f"{math.floor(1000 * chance + 1e-9) / 10:.1f}%"
 
 
 def name_by_gap(gap: float) -> str:

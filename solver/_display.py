@@ -1,9 +1,10 @@
-"""Chances and small tables, as the terminal and a notebook show them."""
+"""Chances, lists and small tables, as every front end words and shows them."""
 
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
 
+SEATS = "opener", "responder"  # of a round of two
 ROUGH = 0.005  # with this uncertainty or more, a tenth of a percentage point means nothing
 LEAST_STAKE = 1e-3  # a smaller one adds no more digits
 
@@ -35,6 +36,20 @@ def _digits(uncertainty: float, stake: float) -> int:
     """After the decimal point of a percentage."""
     more = int(-math.log10(max(stake, LEAST_STAKE)))
     return more + 1 if uncertainty * 10**more < ROUGH else more
+
+
+def listed(items: Iterable[str], joint: str = "and") -> str:
+    *others, last = items
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def floor_in_words(floor: str | None) -> str:
+    """What a strategy denies itself, as the rest of a sentence about it."""
+    return f"never bids below {floor}" if floor else "may bid as low as it likes"
 
 
 def html_table(caption: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

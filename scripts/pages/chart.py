@@ -3,9 +3,11 @@
 from functools import cache
 
 import dudo
+from dudo._bounds import format_guarantee
 from dudo._chart import card, sheet
 from dudo._chart.figures import Figures, figures_of, pocket_figures
 from dudo._chart.pocket import PocketCard, pocket_card
+from dudo._display import SEATS
 from dudo._rulecheck.check import Results
 from dudo._rulecheck.findings import Exhibit
 from dudo._rulecheck.winning_verdicts import follower_wins
@@ -58,7 +60,7 @@ def report_section(results: Results) -> list[str | Exhibit]:
     ]
     for name, (_, figures) in {"the pocket card": pocket(), "the full card": evaluated()}.items():
         against_equilibrium = (share(chance, 1) for chance in figures.against_equilibrium)
-        rows.append([name, *against_equilibrium, *map(sheet.at_least, figures.guarantee)])
+        rows.append([name, *against_equilibrium, *map(format_guarantee, figures.guarantee)])
     return [
         "## A better rule of thumb",
         "`dudo chart` prints [two strategies that fit on a card](../docs/chart.md). Like the "
@@ -72,7 +74,7 @@ def report_section(results: Results) -> list[str | Exhibit]:
                 *(
                     f"{seat.capitalize()} v {opponent}"
                     for opponent in ("equilibrium", "best response")
-                    for seat in sheet.SEATS
+                    for seat in SEATS
                 ),
             ],
             rows,

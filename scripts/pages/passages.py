@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from dudo._bounds import format_bounds, format_gap
-from dudo._match.chain import Bounds, MatchBounds
+from dudo._bounds import Bounds, format_bounds, format_gap
+from dudo._display import listed
+from dudo._match.chain import MatchBounds
 from dudo._rulecheck import report
 from dudo._rulecheck.check import Results
 from dudo._rulecheck.findings import Exhibit
-from dudo._rulecheck.words import listed, points, share
+from dudo._rulecheck.words import points, share
 from dudo.games._internal import parse_round
 from pages import chart, match_record
 from pages.prose import paragraphs

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from dudo._bounds import format_bounds, format_gap
+from dudo._display import listed
 from dudo._match.chain import MatchBounds
 from dudo._rulecheck import report
 from dudo._rulecheck.check import Results
 from dudo._rulecheck.findings import Exhibit
-from dudo._rulecheck.words import listed
 from pages import chart
 from pages.prose import paragraphs
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from dudo._advice.grade import INACCURATE, Verdict
 from dudo._advice.option import Option
 from dudo._advice.outlook import Outlook
-from dudo._display import ROUGH, percent
+from dudo._display import ROUGH, listed, percent
 from dudo.games._internal import Bid, Call, Move, count_in_words, face_name
 
 EVEN = 0.5  # a bid that is true this often is safe, and one below it is a risk
@@ -277,8 +277,7 @@ def _often(chance: float) -> str:
 def _shares(options: list[Option]) -> str:
     """As in "4x6 91% of the time, 2x1 6% and dudo 3%"."""
     first, *others = (f"{each.action} {_often(each.probability)}" for each in options)
-    *start, last = f"{first} of the time", *others
-    return f"{', '.join(start)} and {last}" if start else last
+    return listed([f"{first} of the time", *others])
 
 
 def _capital(text: str) -> str:

@@ -24,7 +24,7 @@ from dudo._policy.policy import Policy, profile_of
 from dudo._solving import machine
 from dudo._solving.floors import first_floor
 from dudo._tables import Doubles
-from dudo.games._internal import DUDO, Bids, DudoError, Round, parse_bids, two_only
+from dudo.games._internal import DUDO, Bids, DudoError, Round, parse_bids
 
 SHARE = 0.7  # of a re-solve's work, which leaves time for the exact best responses
 NO_FLOOR_UP_TO = 19  # legal actions
@@ -85,7 +85,7 @@ def what_if(
 
     Returns a `WhatIf`, with the strategies, the chances and a proved gap.
     """
-    round, effort = two_only(profile_of(policy).round), checked_effort(effort)
+    round, effort = profile_of(policy).round, checked_effort(effort)
     position = Position(policy, tuple(parse_bids(round, bids)))
     chances = checked_ranges(position, {} if ranges is None else ranges)
     locked = checked_locks(position, chances, {} if locks is None else locks)

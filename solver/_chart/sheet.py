@@ -1,6 +1,5 @@
 """A card in words and tables: the one wording that the terminal, the pages and the PDF share."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,14 +7,14 @@ from itertools import chain, zip_longest
 from textwrap import fill
 from typing import NamedTuple
 
-from dudo._bounds import name_by_gap
+from dudo._bounds import format_guarantee, name_by_gap
 from dudo._chart.card import PIPS, Card, Cell, Side
 from dudo._chart.figures import Figures
 from dudo._chart.layout import BEST, CHALLENGE, LOW, OPENING, SAME, WILD, WILDS, WORST, Layout, Row
+from dudo._display import SEATS
 from dudo.games._internal import Bid, Round, count_dice, count_in_words, face_name, format_hand
 
 WIDTH = 80  # of the text, in characters
-SEATS = ("opener", "responder")
 _Line = tuple[Cell | None, ...]
 
 
@@ -239,13 +238,11 @@ def _floor(layout: Layout, relation: str) -> str:
     return f"{relation} {layout.least} dice{on_wilds}"
 
 
-def at_least(chance: float) -> str:
-    """A guarantee is rounded down, so that what is printed still holds."""
-    return f"{math.floor(1000 * chance + 1e-9) / 10:.1f}%"
-
-
 def claim(figures: Figures) -> str:
-    (opener, responder), proved = figures.against_equilibrium, map(at_least, figures.guarantee)
+    (opener, responder), proved = (
+        figures.against_equilibrium,
+        map(format_guarantee, figures.guarantee),
+    )
     return (
         f"Over all deals, this card wins {opener:.1%} of {figures.matchup} rounds as opener and "
         f"{responder:.1%} as responder against {name_by_gap(figures.gap)}. It is proved to win "

@@ -18,14 +18,12 @@ from dudo._cli.options import (
     round_for_hand,
     variant,
 )
-from dudo._cli.output import print_json, print_table
+from dudo._cli.output import WIDTH, print_json, print_table
 from dudo._cli.players import choose_opponent, opponent_option
 
 if TYPE_CHECKING:
     from dudo._advice.advice import Advice
     from dudo._policy.policy import Policy
-
-WIDTH = 80  # of a paragraph
 
 
 @click.command()

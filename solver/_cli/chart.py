@@ -47,7 +47,7 @@ def chart(
         raise click.UsageError(f"a card is for winning one round, not for {profile.title}")
     if profile.exploited:
         raise click.UsageError(f"a card needs the equilibrium, not a policy for {profile.title}")
-    round = two_only(profile.round)
+    round = profile.round
     if pocket:
         words: PocketCard | sheet.Sheet = pocket_card(round)
         text, wins = pocket_card(round).text, figures.pocket_figures(policy)

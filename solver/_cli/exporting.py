@@ -6,7 +6,7 @@ from typing import TextIO
 
 import click
 
-from dudo._bounds import Gains
+from dudo._bounds import fields_of
 from dudo._cli.options import PATH, game_options, json_option, open_policy
 from dudo._cli.output import report_saved
 
@@ -33,7 +33,7 @@ def export(
     SOURCE is a policy file, or a round such as 2v2.
     """
     from dudo._files import is_stream, writing_text
-    from dudo._policy import export as tables
+    from dudo._policy import export as writer
     from dudo._policy.policy import profile_of, summarise
 
     ending = ".json" if as_json else ".csv"
@@ -43,18 +43,16 @@ def export(
         raise click.UsageError(f"cannot tell a format from {str(out)!r}: end it in .csv or .json")
     policy = open_policy(" ".join(source), rules, sides)
     profile, proved = profile_of(policy, tables=True), summarise(policy).certificate
-    rows = tables.rows_of(profile, bids)
+    rows = writer.rows_of(profile, bids)
     head = {"matchup": policy.matchup, "rules": policy.rules, "sides": policy.sides}
     head |= {"stakes": profile.stakes_name, "gap": policy.gap}
-    head |= (
-        proved._asdict() if isinstance(proved, Gains) else {"lower": proved[0], "upper": proved[1]}
-    )
+    head |= fields_of(proved)
 
     def write(file: TextIO) -> None:
         if ending == ".json":
-            tables.write_json(head, rows, file)
+            writer.write_json(head, rows, file)
         else:
-            tables.write_csv(rows, file)
+            writer.write_csv(rows, file)
 
     if out is None:
         write(sys.stdout)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dudo._cli.advice import WIDTH
-from dudo._cli.output import percent, print_table
+from dudo._cli.output import WIDTH, print_table
+from dudo._display import counted, percent
 
 if TYPE_CHECKING:
     from dudo._advice.grade import Grade
@@ -49,7 +49,7 @@ def _print_reason(label: str, grade: "Grade") -> None:
 
 def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
     from dudo._play.match_review import WORST_SHOWN, mistakes
-    from dudo._play.review_words import counted, summary
+    from dudo._play.review_words import summary
     from dudo.games._internal import ME, format_hand
 
     click.echo(summary(rounds))
@@ -72,7 +72,7 @@ def print_summary(rounds: "Sequence[ReviewedRound]") -> None:
 
 def print_reading(record: "Record") -> None:
     """What was read of a record, so that a slip shows."""
-    from dudo._play.review_words import counted, matches_read
+    from dudo._play.review_words import matches_read
 
     for words in matches_read(record):
         click.echo(fill(words, WIDTH, subsequent_indent="  "))

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dudo._bounds import name_by_gap
-from dudo._cli.options import game_options, json_option
-from dudo._cli.output import format_bounds, percent, print_json, print_table
+from dudo._bounds import format_bounds, name_by_gap
+from dudo._cli.options import game_options, json_option, time_option
+from dudo._cli.output import print_json, print_table
 from dudo._cli.players import PLAYER_HELP, choose_player, mine_option, print_fit
+from dudo._display import percent
 
 if TYPE_CHECKING:
     from dudo._evaluation.leaks import Leak
@@ -18,14 +19,7 @@ SHOWN_LEAKS = 5
 @click.command(epilog=PLAYER_HELP)
 @click.argument("player")
 @click.argument("matchup", metavar="[ROUND]", nargs=-1)
-@click.option(
-    "--time",
-    "seconds",
-    type=float,
-    default=60,
-    show_default=True,
-    help="Take at most about this many seconds.",
-)
+@time_option
 @click.option("--calls", type=int, help="Ask the player about at most this many positions.")
 @mine_option
 @game_options

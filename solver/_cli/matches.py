@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dudo._bounds import format_bounds
 from dudo._cli.options import PATH, game_options, json_option, variant
-from dudo._cli.output import bounds_and_gap, format_bounds, note, print_json, print_table
+from dudo._cli.output import bounds_and_gap, note, print_json, print_table
 
 if TYPE_CHECKING:
     from dudo._match.chain import MatchBounds

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dudo._cli.options import game_options, json_option, variant
-from dudo._cli.output import percent, print_json, print_table
+from dudo._cli.output import print_json, print_table
+from dudo._display import percent
 
 if TYPE_CHECKING:
     from dudo.odds import Count

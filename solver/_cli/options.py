@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from dudo._display import SEATS
+
 if TYPE_CHECKING:
     from dudo._policy.policy import Policy
     from dudo.games._internal import Round
@@ -51,6 +53,14 @@ against_option = click.option(
     "others",
     type=COUNTS,
     help="How many dice the opponent has. At a table, each player's from the next on: 5,5,4.",
+)
+time_option = click.option(
+    "--time",
+    "seconds",
+    type=float,
+    default=60,
+    show_default=True,
+    help="Take at most about this many seconds.",
 )
 hand_option = click.option("--hand", required=True, help="Your dice, as in 1,4,4.")
 
@@ -108,7 +118,7 @@ def policy_for_hand(
         if against not in (None, other):
             raise DudoError(
                 f"{file} is for {policy.matchup}, where the opponent of the "
-                f"{'responder' if seat else 'opener'} has {count_dice(other)}, not {against}"
+                f"{SEATS[seat]} has {count_dice(other)}, not {against}"
             )
         return policy
     return open_policy(str(round_for_hand(hand, against, seat, rules, sides)), rules, sides)

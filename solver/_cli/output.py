@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dudo._bounds import Gains, format_gap
-from dudo._bounds import format_bounds as format_bounds
-from dudo._display import percent as percent
+from dudo._bounds import Gains, format_bounds, format_gap
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
     from dudo.games._internal import Round
+
+
+WIDTH = 80  # of a paragraph
 
 
 def note(text: str) -> None:

@@ -9,6 +9,7 @@ import click
 
 from dudo._cli.options import PATH, open_policy, round_from
 from dudo._cli.output import note, print_table
+from dudo._display import counted
 
 if TYPE_CHECKING:
     from dudo._agents.agent import Agent
@@ -109,9 +110,7 @@ def print_fit(player: ChosenPlayer) -> None:
         figures = fit.habits[habit][:3]
         value, lower, upper = (form.format(f) if f < math.inf else "never" for f in figures)
         rows.append([label, value, f"{lower} to {upper}"])
-    click.echo(
-        f"A model of the player, from {fit.moves:,} {'move' if fit.moves == 1 else 'moves'}:"
-    )
+    click.echo(f"A model of the player, from {counted(fit.moves, 'move')}:")
     for sentence in fit.description:
         click.echo(f"  {sentence}")
     click.echo()

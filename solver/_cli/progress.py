@@ -12,8 +12,8 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from dudo._bounds import format_gap
-from dudo._cli.output import format_bounds, note
+from dudo._bounds import format_bounds, format_gap
+from dudo._cli.output import note
 
 if TYPE_CHECKING:
     from dudo._solving.batch import Report

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from dudo._play.match_review import ReviewedRound
     from dudo.games._internal import Record, State
 
-SEATS = {"opener": 0, "responder": 1} | {str(seat): seat for seat in range(6)}
+SEAT_NUMBERS = {"opener": 0, "responder": 1} | {str(seat): seat for seat in range(6)}
 
 
 @click.command()
@@ -40,7 +40,7 @@ SEATS = {"opener": 0, "responder": 1} | {str(seat): seat for seat in range(6)}
 @click.option("--bids", help='The moves of all the players: "1x6 2x3 dudo".')
 @click.option(
     "--seat",
-    type=click.Choice([*SEATS], case_sensitive=False),
+    type=click.Choice([*SEAT_NUMBERS], case_sensitive=False),
     help="How many players bid before your first turn: 0 for the opener.",
 )
 @opponent_option
@@ -89,7 +89,7 @@ def review(
         raise click.UsageError(f"name a record's file, or for one round give {missing}")
     if skip_bad_lines:
         raise click.UsageError("--skip-bad-lines is for a record's file")
-    number, players = SEATS[seat], 1 + len(others or [1])
+    number, players = SEAT_NUMBERS[seat], 1 + len(others or [1])
     if number >= players:
         raise click.UsageError(f"{players} players have the seats 0 to {players - 1}, not {seat}")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dudo._bounds import Gains, format_gap
+from dudo._bounds import Gains, fields_of, format_gap
 from dudo._cli.options import PATH, game_options, json_option, round_from, variant
 from dudo._cli.output import (
     bounds_and_gap,
@@ -15,6 +15,7 @@ from dudo._cli.output import (
     print_json,
     print_value,
 )
+from dudo._display import SEATS, floor_in_words
 
 if TYPE_CHECKING:
     from dudo._policy.policy import Policy
@@ -232,18 +233,12 @@ def _solve_one(
 
 def _print_solved(policy: "Policy", path: Path, saved: bool, exact: bool, as_json: bool) -> None:
     from dudo._policy.policy import profile_of, summarise
-    from dudo._rulecheck.words import floor_in_words
 
     method, summary = policy.method, summarise(policy)
     proved = summary.certificate
     if as_json:
-        figures = (
-            proved._asdict()
-            if isinstance(proved, Gains)
-            else dict(zip(("lower", "upper"), proved, strict=True))
-        )
         print_json(
-            {"matchup": policy.matchup, **figures, "gap": policy.gap}
+            {"matchup": policy.matchup, **fields_of(proved), "gap": policy.gap}
             | {"target": method.target, "reached": method.stopped in ("gap", "proved")}
             | {
                 "stopped": method.stopped,
@@ -263,7 +258,7 @@ def _print_solved(policy: "Policy", path: Path, saved: bool, exact: bool, as_jso
         click.echo(f"The opener wins {bounds_and_gap(*proved)}.")
         print_value(policy.value)
         strategies = profile_of(policy).strategies
-        for player, strategy in zip(("opener", "responder"), strategies, strict=True):
+        for player, strategy in zip(SEATS, strategies, strict=True):
             click.echo(f"The {player}'s strategy {floor_in_words(strategy.floor_name)}.")
     if saved:
         click.echo(f"Saved to {path}")

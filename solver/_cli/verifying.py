@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dudo._bounds import Bounds, Gains, format_gap
+from dudo._bounds import Bounds, Gains, format_bounds, format_gap
 from dudo._cli.options import game_options, json_option, open_policy
 from dudo._cli.output import (
     bounds_and_gap,
-    format_bounds,
     fraction_text,
     note,
     print_gains,

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dudo._bounds import format_bounds
 from dudo._cli.options import effort_option, game_options, json_option, open_policy
-from dudo._cli.output import format_bounds, percent, print_json, print_table
+from dudo._cli.output import print_json, print_table
+from dudo._display import SEATS, percent
 
 if TYPE_CHECKING:
     from dudo._advice.position import Position
     from dudo._advice.what_if import WhatIf
     from dudo._tables import Doubles
 
-SEATS = {"opener": 0, "responder": 1, "0": 0, "1": 1}
+SEAT_NUMBERS = {"opener": 0, "responder": 1, "0": 0, "1": 1}
 RARE = 0.005  # an action that is played less often, before and after, is left out
 
 
@@ -63,10 +65,10 @@ def what_if(
     from dudo._bounds import ROUGH_GAP, name_by_gap
     from dudo._cli.progress import announce_compiling
     from dudo._policy.policy import profile_of
-    from dudo.games._internal import format_hand, parse_bids, parse_seat_hand, two_only
+    from dudo.games._internal import format_hand, parse_bids, parse_seat_hand
 
     policy = open_policy(" ".join(source) or "5v5", rules, sides)
-    round = two_only(profile_of(policy).round)
+    round = profile_of(policy).round
     position = Position(policy, tuple(parse_bids(round, bids)))
     dice = None if hand is None else parse_seat_hand(round, position.seat, hand)
     number = None if dice is None else round.hand_number(dice)
@@ -80,7 +82,7 @@ def what_if(
         facts = {"matchup": policy.matchup, "bids": names, "seat": position.seat, "hand": dice}
         print_json(facts | {"policy_gap": policy.gap, "before": before, "after": after})
         return
-    mover = "responder" if position.seat else "opener"
+    mover = SEATS[position.seat]
     turn = f"after {' '.join(names)}" if names else "before any bid"
     holding = "over all its hands" if dice is None else f"holding {format_hand(dice)}"
     click.echo(f"{position.profile.title}, {turn}: the {mover}, {holding}")
@@ -119,7 +121,7 @@ def _ranges(position: "Position", given: tuple[str, ...]) -> "dict[int, Doubles]
     round, ranges = position.round, dict[int, "Doubles"]()
     for text in given:
         name, dice = _halves("--holds", text, "opener: 2x6")
-        if (seat := SEATS.get(name.lower())) is None:
+        if (seat := SEAT_NUMBERS.get(name.lower())) is None:
             raise click.UsageError(f"no seat is called {name!r}: choose opener or responder")
         quantity, face = parse_bid(dice, round.wild_face)
         if not 1 <= face <= round.sides:

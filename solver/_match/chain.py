@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from dudo._bounds import Bounds as Bounds
+from dudo._bounds import Bounds
 from dudo._policy import stakes
 from dudo._policy.files import Summary
 from dudo._tables import MARGINS, Stakes

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from dudo._advice.grade import Grade
 from dudo._bounds import ROUGH_GAP, name_by_gap
-from dudo._display import ROUGH
+from dudo._display import ROUGH, counted
 from dudo._play.match_review import ReviewedRound, is_mistake
 from dudo.games._internal import ME, Record, with_sides
 
@@ -66,7 +66,3 @@ def _players(names: Sequence[str]) -> str:
     if unnamed := len(others) - len(named):
         named.append(counted(unnamed, "other player"))
     return f"{you} against {', '.join(named)}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -231,13 +231,12 @@ def read_policy(path: Path) -> Policy:
 
 def save_unless_beaten(policy: Policy, path: Path) -> float | None:
     """Save the policy, unless the file holds a better one: then return the gap of that one."""
+    profile = profile_of(policy, tables=True)
     with taking_turns(path):
-        rival = files.held_gap(path, profile_of(policy, tables=True).title)
+        rival = files.held_gap(path, profile.title)
         if rival < policy.gap and files.is_intact(path):
             return rival
-        _write(
-            with_proof(policy, files.held_proof(path, profile_of(policy, tables=True).round)), path
-        )
+        _write(with_proof(policy, files.held_proof(path, profile.round)), path)
     return None
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from dudo._display import listed
 from dudo._rulecheck.check import Results, widest_gap
-from dudo._rulecheck.words import listed, share
+from dudo._rulecheck.words import share
 from dudo.games._internal import face_name, parse_round
 
 

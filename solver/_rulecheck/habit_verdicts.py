@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from dudo._display import floor_in_words, listed
 from dudo._rulecheck.findings import Exhibit, Findings, Verdict
 from dudo._rulecheck.habits import DISTANCES_BY_FACE
-from dudo._rulecheck.words import MARGIN, floor_in_words, listed, points, share
+from dudo._rulecheck.words import MARGIN, points, share
 
 COMMON = 0.01  # a breakdown leaves out cases that come up in a smaller share of rounds
 _BIDS = {

@@ -4,11 +4,12 @@ from statistics import fmean
 
 from dudo._agents.rule import THRESHOLDS
 from dudo._bounds import format_gap
+from dudo._display import listed
 from dudo._rulecheck import habit_verdicts, table_verdicts, truth_verdicts, winning_verdicts
 from dudo._rulecheck.check import Results
 from dudo._rulecheck.findings import Exhibit, Findings, Verdict
 from dudo._rulecheck.winning_verdicts import follower_wins
-from dudo._rulecheck.words import listed, points, share
+from dudo._rulecheck.words import points, share
 
 
 def terms(results: Results) -> str:

@@ -5,9 +5,10 @@ from statistics import fmean
 from typing import Any
 
 from dudo._bounds import format_gap
+from dudo._display import listed
 from dudo._rulecheck.check import Results, require_gap
 from dudo._rulecheck.findings import Exhibit, Verdict
-from dudo._rulecheck.words import MARGIN, listed, share
+from dudo._rulecheck.words import MARGIN, share
 from dudo.games._internal import parse_round
 
 Row = dict[str, Any]

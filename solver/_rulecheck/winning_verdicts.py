@@ -4,10 +4,9 @@ from statistics import fmean
 from typing import Any
 
 from dudo._agents.rule import THRESHOLDS
+from dudo._display import SEATS
 from dudo._rulecheck.findings import Exhibit, Findings, Verdict
 from dudo._rulecheck.words import MARGIN, points, share
-
-SEATS = ("opener", "responder")
 
 
 def opening_with_it(found: Findings) -> Verdict:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from dudo._bounds import Certificate, Gains, gap_of
+from dudo._bounds import Certificate, Gains, gap_of, span_of
 from dudo._engine.search import Estimate, Search
 from dudo._engine.strategy import Strategy, floor_name
 from dudo._engine.threads import Threads
@@ -125,8 +125,7 @@ class Run(ABC):
         # A callback may have every iteration certified, which is more than a file could hold.
         last = self.history_iterations[-1] if self.history_iterations else 0
         crowded = isinstance(self.rule, Textbook) and self.iterations < 1.01 * last
-        proved = self.certificate
-        span = (0.0, proved.gap) if isinstance(proved, Gains) else proved
+        span = span_of(self.certificate)
         if not crowded and (not self.history or self.history[-1][1:] != span):
             self.history.append((round(self.seconds, 4), *span))
             self.history_iterations.append(self.iterations)

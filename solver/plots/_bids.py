@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 from dudo._agents.agent import StoredAgent
 from dudo._agents.turns import history_of
+from dudo._display import floor_in_words
 from dudo._policy.policy import Policy, profile_of
-from dudo._rulecheck.words import floor_in_words
 from dudo.games._internal import (
     DUDO,
     Bidding,

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from dudo._bounds import Gains, format_gap
+from dudo._bounds import format_gap, span_of
 from dudo._policy.policy import Policy, profile_of, summarise
 from dudo._tables import Doubles
 from dudo.games._internal import DudoError, quoted
@@ -61,8 +61,7 @@ def convergence(
 def _curve(policy: Policy, by: str) -> Doubles:
     """[3, point]: the seconds or iterations, the lower bound and the upper, or 0 and the gap."""
     method = policy.method
-    proved = summarise(policy).certificate
-    last = (0, proved.gap) if isinstance(proved, Gains) else proved
+    last = span_of(summarise(policy).certificate)
     points = np.array([*method.history, (method.seconds, *last)])
     if by == "iterations":
         if not method.history_iterations:

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 import dudo
-from dudo._cli.output import format_bounds
+from dudo._bounds import format_bounds
 from dudo._rulecheck import check
 
 
