@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 
 from dudo._advice.advice import WORSE, Advice
-from dudo._advice.against import facing_agent, name_of, wins_against
+from dudo._advice.against import facing_agent, wins_against
 from dudo._advice.grade import Source
 from dudo._advice.option import Option
 from dudo._advice.outlook import Outlook
@@ -16,7 +16,8 @@ from dudo._advice.resolved import Resolved
 from dudo._advice.table import advise_at_table
 from dudo._advice.values import stored_wins
 from dudo._agents.adapters import AnyAgent, exploited_by
-from dudo._agents.names import BuiltIn, proper_name
+from dudo._agents.names import built_in_name
+from dudo._policy.exploited import AN_AGENT
 from dudo._policy.policy import Policy, profile_of
 from dudo._tables import Doubles
 from dudo.games._internal import (
@@ -57,18 +58,12 @@ def advise(
     if round.seats > 2:
         bidding = parse_bidding(round, bids)
         dice = parse_seat_hand(round, bidding.mover, hand)
-        return advise_at_table(bidding, dice, resolver, _built_in_name(opponent))
+        if not (name := built_in_name(opponent)) and opponent is not None:
+            raise DudoError("at a table, the opponent must be a built-in or fitted player")
+        return advise_at_table(bidding, dice, resolver, name)
     position = Position(policy, tuple(parse_bids(round, bids)))
     dice = parse_seat_hand(round, position.seat, hand)
     return advise_at(position, round.hand_number(dice), resolver, opponent)
-
-
-def _built_in_name(opponent: AnyAgent | None) -> str | None:
-    if isinstance(opponent, BuiltIn):
-        return opponent.name
-    if not (opponent is None or isinstance(opponent, str)):
-        raise DudoError("at a table, the opponent must be a built-in or fitted player")
-    return None if opponent is None else proper_name(opponent)
 
 
 def resolver_for(effort: float) -> Resolver:
@@ -88,7 +83,8 @@ def advise_at(
 ) -> Advice:
     if opponent is not None:
         facing = facing_agent(position, opponent)
-        return _advice(facing, hand, "resolved", resolver(facing), name_of(facing.agent))
+        name = built_in_name(facing.agent) or AN_AGENT
+        return _advice(facing, hand, "resolved", resolver(facing), name)
     if mark := position.profile.exploited:
         return _exploiting(position, hand, mark.player, resolver)
     return _advice(position, hand, *_solution(position, hand, resolver))

@@ -9,9 +9,8 @@ from dudo._advice.position import Position
 from dudo._agents.adapters import AnyAgent, agent_for
 from dudo._agents.agent import Agent, StoredAgent
 from dudo._agents.hands import every_hand
-from dudo._agents.names import BuiltIn, built_in
+from dudo._agents.names import built_in
 from dudo._evaluation.head_to_head import action_chances
-from dudo._policy.exploited import AN_AGENT
 from dudo._tables import Doubles
 
 
@@ -38,10 +37,6 @@ def facing_agent(position: Position, opponent: AnyAgent) -> PositionAgainst:
 
 
 _named = lru_cache(maxsize=32)(built_in)  # one agent for a name, so that re-solves are remembered
-
-
-def name_of(agent: Agent) -> str:
-    return agent.name if isinstance(agent, BuiltIn) else AN_AGENT
 
 
 def wins_against(position: PositionAgainst, hand: int) -> dict[int, float]:

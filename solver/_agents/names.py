@@ -46,6 +46,13 @@ def built_in(name: str, round: Round) -> BuiltIn:
     return BuiltIn(name, round)
 
 
+def built_in_name(agent: object) -> str | None:
+    """The proper name of a built-in player, given as a name or as an agent. None for any other."""
+    if isinstance(agent, BuiltIn):
+        return agent.name
+    return proper_name(agent) if isinstance(agent, str) else None
+
+
 def person_named(name: str) -> Person | FittedPerson:
     """`name` is the `proper_name` of any built-in player but the average rule."""
     return PEOPLE.get(name) or _person(name)

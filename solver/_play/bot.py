@@ -9,9 +9,10 @@ import pyspiel
 
 from dudo._agents.adapters import AnyAgent, agent_for
 from dudo._agents.agent import Agent
-from dudo._agents.names import built_in, proper_name
+from dudo._agents.names import built_in, built_in_name
 from dudo._play.player import SolverAgent, match_policy
-from dudo._play.seat import table_policy
+from dudo._play.seat import chances_for, moves_of
+from dudo._play.table_bot import TableAgent
 from dudo._policy import store
 from dudo._policy.openspiel import (
     action_of,
@@ -26,10 +27,14 @@ from dudo._policy.policy import Policy, profile_of
 from dudo.games._internal import (
     DudoError,
     DudoGame,
+    DudoState,
     Round,
+    first_round,
     is_match,
     is_whole,
     quoted,
+    spiel_action,
+    state_of,
 )
 
 
@@ -55,7 +60,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         if agent is not None and policy is not None:
             raise DudoError("a bot plays a policy or an agent: give only one of them")
         at_table = isinstance(game, DudoGame) and game.num_players() > 2
-        self._at_table = table_policy(game, policy or agent) if at_table else None
+        self._at_table = _table_policy(game, policy or agent) if at_table else None
         if self._at_table:
             return
         self._agent_in = None if agent is None else _agents(agent, game)
@@ -104,6 +109,30 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         return self.step_with_policy(state)[1]
 
 
+def _table_policy(game: DudoGame, agent: object) -> Callable[[Any], list[tuple[int, float]]]:
+    """The actions in a state of a table, by a policy, a built-in player or None."""
+    first, profile, name = first_round(game), None, built_in_name(agent)
+    if isinstance(agent, Policy):
+        check_fit(profile := profile_of(agent, tables=True), first, is_match(game))
+    elif agent is not None and not name:
+        raise DudoError("that is for two players: only a built-in player can sit at a table")
+
+    def policy(state: Any) -> list[tuple[int, float]]:
+        if not isinstance(state, DudoState) or state.num_players() == 2:
+            raise DudoError("this bot was made for a table: make another for a two-player game")
+        now = state_of(state)
+        bidding, hand = now.bidding, now.hand(now.mover)
+        if profile:
+            check_fit(profile, now.round, is_match(state))
+        if name or is_match(state):
+            chances = chances_for(bidding, hand, name)
+        else:
+            chances = moves_of(TableAgent(now.round, "round", profile=profile), bidding, hand)
+        return [(spiel_action(state, move), chance) for move, chance in chances.items()]
+
+    return policy
+
+
 def _is_match(game: Any) -> bool:
     return isinstance(game, DudoGame) and is_match(game)
 
@@ -113,9 +142,9 @@ def _agents(agent: AnyAgent, game: Any) -> Callable[[Round], Agent]:
     if not _is_match(game):
         only = agent_for(agent, round_of(game), game)
         return lambda round: agent_for(only, round)
-    if not isinstance(agent, str):
+    if not (name := built_in_name(agent)):
         raise DudoError("that agent plays one round: only a built-in player can play match=True")
-    return partial(built_in, proper_name(agent))
+    return partial(built_in, name)
 
 
 def _seeded(seed: Any) -> random.Random:

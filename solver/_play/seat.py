@@ -4,9 +4,7 @@ Each is told that seat's dice and the bidding, and nothing else. This is the onl
 session's two players are told from a table.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 from dudo._advice.advice import Advice
 from dudo._advice.advise import advise_at
@@ -14,27 +12,19 @@ from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver, resolve
 from dudo._advice.table import advise_at_table
 from dudo._agents.agent import Agent
-from dudo._agents.names import built_in, proper_name
+from dudo._agents.names import built_in
 from dudo._agents.turns import history_of
 from dudo._play.player import SolverAgent, match_policy
 from dudo._play.table_bot import TableAgent
 from dudo._policy import store
-from dudo._policy.openspiel import check_fit
-from dudo._policy.policy import Policy, profile_of
+from dudo._policy.policy import Policy
 from dudo._solving.solve import solve
 from dudo.games._internal import (
     Bidding,
-    DudoError,
-    DudoGame,
-    DudoState,
     Hand,
     Move,
     Round,
-    first_round,
     game_of,
-    is_match,
-    spiel_action,
-    state_of,
 )
 
 SHORT_ITERATIONS = 80  # of a solve for two players whose round has no stored policy
@@ -45,7 +35,7 @@ def chances_for(
 ) -> dict[Move, float]:
     """The mover's moves, each with its probability: a built-in player's, or else the solver's."""
     round = bidding.round
-    return _moves_of(built_in(name, round) if name else _solver(round, resolver), bidding, hand)
+    return moves_of(built_in(name, round) if name else _solver(round, resolver), bidding, hand)
 
 
 def advice_for(
@@ -59,32 +49,8 @@ def advice_for(
     return advise_at(position, round.hand_number(hand), resolver, name)
 
 
-def table_policy(game: DudoGame, agent: object) -> Callable[[Any], list[tuple[int, float]]]:
-    """For `dudo.Bot`: the actions in a state of a table, by a policy, a built-in player or None."""
-    first, profile = first_round(game), None
-    if isinstance(agent, Policy):
-        check_fit(profile := profile_of(agent, tables=True), first, is_match(game))
-    elif not (agent is None or isinstance(agent, str)):
-        raise DudoError("that is for two players: only a built-in player can sit at a table")
-    name = proper_name(agent) if isinstance(agent, str) else None
-
-    def policy(state: Any) -> list[tuple[int, float]]:
-        if not isinstance(state, DudoState) or state.num_players() == 2:
-            raise DudoError("this bot was made for a table: make another for a two-player game")
-        now = state_of(state)
-        bidding, hand = now.bidding, now.hand(now.mover)
-        if profile:
-            check_fit(profile, now.round, is_match(state))
-        if name or is_match(state):
-            chances = chances_for(bidding, hand, name)
-        else:
-            chances = _moves_of(TableAgent(now.round, "round", profile=profile), bidding, hand)
-        return [(spiel_action(state, move), chance) for move, chance in chances.items()]
-
-    return policy
-
-
-def _moves_of(agent: Agent, bidding: Bidding, hand: Hand) -> dict[Move, float]:
+def moves_of(agent: Agent, bidding: Bidding, hand: Hand) -> dict[Move, float]:
+    """The agent's moves with that hand, each with its probability."""
     round = bidding.round
     moves = agent.moves(history_of(bidding), round.hand_number(hand))
     return {round.moves[action]: chance for action, chance in moves.items()}

@@ -61,6 +61,16 @@ def test_with_two_left_and_no_policy_the_bot_solves_and_stores_nothing(home, rul
     assert not home.exists()
 
 
+@pytest.mark.parametrize(("dice", "match"), [((2, 2, 2), False), ((2, 2), True)])
+def test_a_bot_takes_a_player_as_it_takes_that_players_name(dice, match):
+    state = (game := table_game(*dice, match=match)).new_initial_state()
+    for _ in dice:
+        state.apply_action(7)
+    player = dudo.player("bluffer", "v".join(map(str, dice)))
+    by_name = dudo.Bot(game, agent="bluffer").get_policy(state)
+    assert dudo.Bot(game, agent=player).get_policy(state) == by_name
+
+
 def test_a_bot_plays_a_tables_policy_and_no_other():
     game = table_game(1, 1, 1, sides=3)
     policy, state = dudo.solve(game), game.new_initial_state()
