@@ -158,7 +158,7 @@ def _draw(
 
         chosen = choose_player(player or "average-rule", source or "", rules, sides)
         curves = frontiers(chosen.agent, EXPLOIT_SECONDS if time is None else time, note)
-        return gain_against_risk(curves, chosen.name, stored(chosen.agent.round), size)
+        return gain_against_risk(curves, chosen.title, stored(chosen.agent.round), size)
     source = source or "5v5"
     if kind == "convergence":
         by = by or "seconds"

@@ -177,7 +177,7 @@ def _reviewed(
     for round in dict.fromkeys(state.round for state in states if decisions_in(state)):
         if round.seats == 2:
             solve_if_needed(round, for_match=True)
-    announce_compiling()
+    announce_compiling(max(state.round.seats for state in states))
     with status_line() as show:
         return review_rounds(
             states,

@@ -14,6 +14,7 @@ from dudo._bounds import Bounds
 from dudo._files import as_path, holds_nothing
 from dudo._policy import stakes
 from dudo._policy.archive import DamagedError
+from dudo._policy.exploited import title_of
 from dudo._policy.files import Summary, read_summary
 from dudo._policy.policy import Policy, for_round, read_policy, summarise, with_proof
 from dudo._tables import Stakes
@@ -78,7 +79,8 @@ def _may_serve(path: Path) -> bool:
         warn(f"Ignoring a stored file: {error}.")
         return False
     if mark:
-        warn(f"Ignoring {path}, which exploits {mark.player} and is no equilibrium: move it away.")
+        player = title_of(mark.player)
+        warn(f"Ignoring {path}, which exploits {player} and is no equilibrium: move it away.")
     return not mark
 
 

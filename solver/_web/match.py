@@ -7,6 +7,7 @@ from dudo._play import words
 from dudo._play.endings import Ending, endings_at
 from dudo._play.match_review import decisions_in
 from dudo._play.session import PERSON, Session
+from dudo._policy.exploited import title_of
 from dudo._web.fields import Fields
 from dudo._web.jobs import Job
 from dudo._web.review import grading
@@ -52,7 +53,7 @@ def review(fields: Fields) -> Job:
 def _view(session: Session, steps: list[str]) -> View:
     state, round, rounds = session.state, session.state.round, session.rounds
     dice = (state.table if session.computer else session.table).dice
-    against = f", against {session.opponent}" if session.opponent else ""
+    against = f", against {title_of(session.opponent)}" if session.opponent else ""
     view: View = {
         "steps": steps,
         "rules": state.table.rules.name,

@@ -88,9 +88,18 @@ def test_an_exploit_is_saved_verified_and_asked_for_advice(run, record, tmp_path
     assert "what changes as opener" in words
 
 
-def test_gain_is_plotted_against_risk(run, tmp_path):
-    answer(run, "plot", "exploit", "1v1", "--time", 0.05, "--out", path := tmp_path / "a.svg")
+def test_gain_is_plotted_against_risk(run, record, tmp_path):
+    path = tmp_path / "a.svg"
+    answer(run, "plot", "exploit", "1v1", "--player", record, "--time", 0.05, "--out", path)
     assert "plain mixing" in path.read_text()
+    assert "beating a fitted player" in path.read_text()
+
+
+def test_an_exploit_at_a_table_is_refused_before_anything_is_solved(run, record, home):
+    for command in ["exploit", record, "1v1v1"], ["plot", "exploit", "1v1v1", "--player", record]:
+        status, _, errors = run(*command)
+        assert (status, "needs a round of two" in errors) == (2, True), errors
+    assert not [*home.glob("*.dudo")]
 
 
 @pytest.mark.parametrize(
