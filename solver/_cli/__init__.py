@@ -34,11 +34,11 @@ from dudo._warnings import DudoWarning
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="dudo")
 def commands() -> None:
-    """Solve two-player Dudo (Perudo, liar's dice), ask for advice, or play against the solver.
+    """Solve Dudo (Perudo, liar's dice) for two to six, ask for advice, or play against the solver.
 
-    A round is written as 2v1: the opener has 2 dice, and the responder has 1. A bid is written
-    as 3x4, for three fours. A policy is a solved round: a strategy for each player, with proved
-    bounds on how far it is from a Nash equilibrium.
+    A round is written as 2v1: the opener has 2 dice, and the responder has 1. A table of three is
+    written as 5v5v4. A bid is written as 3x4, for three fours. A policy is a solved round: a
+    strategy for each player, with proved bounds on how far it is from a Nash equilibrium.
     """
 
 

@@ -69,8 +69,8 @@ def game_options(command: Command) -> Command:
     names = (
         "The rule set: perudo (the default), no-ace-bids, no-wilds, openspiel or bluff. Add house "
         "rules as in perudo+open-ones. They are open-ones, ones-lowest, ones-before-double, "
-        "face-first and last-die-no-wilds, and for three or more players no-calza, no-palifico "
-        "and calza-in-turn."
+        "face-first and last-die-no-wilds, and for three or more players calza, no-calza, "
+        "calza-in-turn, palifico, no-palifico and palifico-change-face."
     )
     rules = click.option("--rules", metavar="NAME", help=names)
     sides = click.option("--sides", type=int, help="Sides on a die, 2 to 9. The default is 6.")

@@ -1,10 +1,12 @@
 """Every command, under options that change the ladder and the wild face."""
 
 import json
+import re
 import shlex
 
 import pytest
 
+from dudo.games._internal import OPTIONS, RULES
 from support.linear_program import exact_value
 
 COMMANDS = [
@@ -32,3 +34,8 @@ def test_every_command_takes_the_options(run, rules):
         status, output, errors = run(*shlex.split(command), *game)
         assert status == 0, (command, errors)
         assert json.loads(output)
+
+
+def test_the_help_names_every_rule_set_and_house_rule(run):
+    words = re.findall(r"[\w-]+", re.sub(r"-\n +", "-", run("odds", "--help")[1]))
+    assert {*RULES, *OPTIONS} <= set(words)
