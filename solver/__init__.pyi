@@ -12,7 +12,7 @@ from ._evaluation.best_response import best_response as best_response
 from ._evaluation.head_to_head import head_to_head as head_to_head
 from ._evaluation.sampling import sample as sample
 from ._exploit.exploit import exploit as exploit
-from ._match.table import match as match
+from ._match.starts import match as match
 from ._play.bot import Bot as Bot
 from ._play.review import review as review
 from ._policy.policy import Policy as Policy

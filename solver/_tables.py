@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo.games._internal import DUDO, MAX_DICE, DudoError, Round, game_of, two_only
+from dudo.games._internal import DUDO, MAX_DICE, NO_BID, DudoError, Round, game_of, two_only
 
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
@@ -108,7 +108,7 @@ def tables_of(round: Round, stakes: Stakes | None = None, seat: int = 0) -> Tabl
 
     face = np.array([0, *(bid.face - 1 for bid in round.ladder)], np.uint8)
     next_bid = np.zeros((len(face), round.sides), np.uint8)
-    last = 0
+    last = NO_BID
     while True:  # climb the ladder one bid at a time
         raises = [action for action in state.legal_actions() if action != DUDO]
         for action in reversed(raises):
@@ -121,7 +121,7 @@ def tables_of(round: Round, stakes: Stakes | None = None, seat: int = 0) -> Tabl
     margin = np.arange(2 * MAX_DICE + 1) - quantity[:, None]
     to_opener = 2 * np.array((stakes or Stakes.alone(round)).chances[seat]) - 1
     payoff = (to_opener * [[1], [-1]])[:, margin - MARGINS.start]
-    payoff[:, 0] = 1  # challenging before any bid loses
+    payoff[:, NO_BID] = 1  # challenging before any bid loses
     packed = np.sum(counts << COUNT_BITS * np.arange(round.sides)[:, None], axis=1).astype(
         np.uint32
     )

@@ -41,8 +41,8 @@ class FixedAgent:
         self.asked, self.weight, self._negligible = asked, weight, negligible
         self.player, self.hand = (asked.seat - free.mover) % 2, asked.range.shape[1]
         self._leaner = leaner = 1 - self.player
-        limits = free.abstraction
-        self._floor = limits.later_floors[leaner]
+        abstraction = free.abstraction
+        self._floor = abstraction.later_floors[leaner]
         free = replace(free, round_tables=_with_spare_hand(free.round_tables))
         room, size = min(len(asked.last), ROWS), len(free.round_tables.face)
         self.histogram, self._width = free.hand_histograms(room), free.prior.shape[1]
@@ -51,13 +51,13 @@ class FixedAgent:
         self._mass = np.zeros(room)  # [decision]: the chance that the agent makes its bids
         self._gain = np.zeros((room, asked.settled.shape[1]), float32)  # [question, hand]
         self._question, self._decision = np.full((2, room, size), ABSENT, np.int32)  # [parent, bid]
-        self._note_answers(0, 0, self._floor if leaner else limits.first_floor)
+        self._note_answers(0, 0, self._floor if leaner else abstraction.first_floor)
         self._planted = 1
         if leaner:  # merged openings are ones that the agent hardly makes, and are left out
             self._planted = int(
-                np.count_nonzero(asked.last[: asked.decisions] < limits.first_floor)
+                np.count_nonzero(asked.last[: asked.decisions] < abstraction.first_floor)
             )
-            self._decision[0, : limits.first_floor] = ABSENT
+            self._decision[0, : abstraction.first_floor] = ABSENT
             asked.open[: self._planted] = False
 
     def _note_answers(self, first_question: int, first_decision: int, floor: int) -> None:

@@ -98,13 +98,13 @@ class TableSolver:
         for action in self.actions:
             if action > len(self.position.round.ladder):
                 ended.append(self._ending(payoff, 0, bidder, self.last, CALZA))
+            elif action == DUDO:
+                ended.append(challenging)
             else:
-                ended.append(
-                    self._ending(payoff, 0, 0, action, CHALLENGE) if action else challenging
-                )
+                ended.append(self._ending(payoff, 0, 0, action, CHALLENGE))
         searched = dict(zip(self.searched, challenging + advantage, strict=True))
         by_search = [
-            searched.get(max(action, self.merged) if action else DUDO, if_ended)
+            searched.get(DUDO if action == DUDO else max(action, self.merged), if_ended)
             for action, if_ended in zip(self.actions, ended, strict=True)
         ]
         return np.array(by_search), np.array(ended)
@@ -112,7 +112,7 @@ class TableSolver:
     def _ending(self, payoff: Doubles, player: int, bidder: int, bid: int, ending: int) -> Doubles:
         """[hand]: what the player is paid if the round ends so, by the ranges alone."""
         round, beliefs, own = self.position.round, self.position.beliefs, self.seats[player]
-        quantity, face = round.bid(bid) if bid else (-1, 1)
+        quantity, face = round.bid(bid) if bid != NO_BID else (-1, 1)
         row = payoff[player, bidder, ending, EXACT - quantity :]
         by_count = np.correlate(row, hidden_counts(round, beliefs, own, face))
         by_hand: Doubles = by_count[held(round, own)[face - 1]]
@@ -130,7 +130,7 @@ class TableSolver:
         results = {self.seats[0]: self._resolved(0, self.actions, mix, worth, lose, uncertainty)}
 
         bidder, first_hand = round.seats - 1, games[0].arrays.first_hand
-        for k in range(1, 1 + round.asked if self.last else 0):
+        for k in range(1, 1 + round.asked if self.last != NO_BID else 0):
             actions = [round.action(Call.CALZA), round.action(Call.PASS)]
             worth, lose = (
                 np.array(

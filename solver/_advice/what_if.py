@@ -117,9 +117,11 @@ def _strategies(
     opener = _search(position, ranges, locks, Abstraction(floor, False, (floor, 1)), effort / 2)
     # The responder answers all low openings alike, unless the position or a lock tells them apart.
     apart = position.bids or () in locks or any(bids[0] < floor for bids in locks)
-    limits = Abstraction(1, False, (1, floor)) if apart else Abstraction(floor, True, (1, floor))
-    responder = _search(position, ranges, locks, limits, effort / 2)
-    return [_strategy(round, 0, 1, opener), _strategy(round, 1, limits.first_floor, responder)]
+    abstraction = (
+        Abstraction(1, False, (1, floor)) if apart else Abstraction(floor, True, (1, floor))
+    )
+    responder = _search(position, ranges, locks, abstraction, effort / 2)
+    return [_strategy(round, 0, 1, opener), _strategy(round, 1, abstraction.first_floor, responder)]
 
 
 def _search(

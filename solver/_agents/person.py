@@ -13,7 +13,7 @@ import numpy as np
 from dudo._agents.rule import rule_for
 from dudo._agents.turns import Mask, legal_raises
 from dudo._tables import Doubles
-from dudo.games._internal import DUDO, DudoError, Round, quoted
+from dudo.games._internal import DUDO, NO_BID, DudoError, Round, quoted
 
 DOUBT = 1.5  # dice, over which a challenge goes from never to always
 TASTE = 0.4  # dice: an honest bid that is this much further above its average is e times rarer
@@ -44,12 +44,12 @@ class Person:
 
     def answer(self, round: Round, seat: int, last: int) -> Doubles:
         habits = habits_of(round, seat)
-        honest, bluff = habits.raises(last) if last else habits.openings(self.opens_below)
+        honest, bluff = habits.openings(self.opens_below) if last == NO_BID else habits.raises(last)
         # A hand with no honest raise bluffs, unless this person never does.
         stuck = ~honest.any(axis=0)
         share = np.where(stuck, float(self.bluffs > 0), self.bluffs)
         chances: Doubles = (1 - share) * honest + share * bluff
-        if last:
+        if last != NO_BID:
             challenge = np.where(chances.any(axis=0), habits.challenges(last, self.calls_at), 1)
             chances *= 1 - challenge
             chances[DUDO] = challenge

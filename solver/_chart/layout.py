@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._agents.turns import Integers
-from dudo.games._internal import DUDO, Bid, Round
+from dudo.games._internal import DUDO, NO_BID, Bid, Round
 
 OPENING, LOW, ORDINARY, WILD = "opening", "low", "ordinary", "wild"
 """The card's tables: before any bid, after a bid below the card's floor, and after any other bid,
@@ -133,7 +133,9 @@ class Layout:
 
         self.place: Integers = np.full(need.shape, len(self.places))
         """[last bid, hand]: an index into `places`, or one past the last for a plain challenge."""
-        self.place[0] = np.clip(held[best, every] - self.strengths[0], 0, len(self.strengths) - 1)
+        self.place[NO_BID] = np.clip(
+            held[best, every] - self.strengths[0], 0, len(self.strengths) - 1
+        )
         for last in range(1, bids):
             table = self._table_after(last)
             fits = [need[replies[move][last], every] <= most for move, most in self.rows[table]]

@@ -37,12 +37,12 @@ def find_card(
     """`report` is often told the share of the work that is done. An exception from it ends it."""
     sides, card = sides_of(profile_of(policy).round), list[Side]()
     for seats in sides:
-        search = _Search(policy, seats, lambda share: report((len(card) + share) / len(sides)))
+        search = _CardSearch(policy, seats, lambda share: report((len(card) + share) / len(sides)))
         card.append(search.polish(search.ascend(steps)))
     return tuple(card)
 
 
-class _Search:
+class _CardSearch:
     """The search for one side of the card."""
 
     def __init__(

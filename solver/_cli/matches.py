@@ -12,7 +12,7 @@ from dudo._cli.output import bounds_and_gap, note, print_json, print_table
 
 if TYPE_CHECKING:
     from dudo._match.chain import MatchBounds
-    from dudo._match.table import BoundsByRound
+    from dudo._match.starts import BoundsByRound
     from dudo.games._internal import Round
 
 
@@ -39,13 +39,13 @@ def match(
     """
     from dudo._cli.plotting import check_figure_path
     from dudo._cli.progress import batch_progress
-    from dudo._match.table import by_name, match_table, starts_of
+    from dudo._match.starts import bounds_by_round, by_name, starts_of
 
     starts = starts_of(" ".join(start) or None, *variant(rules, sides))
     if figure:
         check_figure_path(figure)
     with batch_progress() as report:
-        table = match_table(starts, gap, report, seconds)
+        table = bounds_by_round(starts, gap, report, seconds)
     if figure:
         from dudo import plots
 
@@ -101,7 +101,7 @@ def solve_all(
     from dudo._cli.progress import announce_compiling, batch_progress
     from dudo._engine.updates import update_rule
     from dudo._match.chain import every_round
-    from dudo._match.table import criteria_for, solve_match
+    from dudo._match.starts import criteria_for, solve_match
     from dudo._policy import store
     from dudo._policy.files import read_summary
     from dudo._solving import devices, machine, workers

@@ -145,10 +145,10 @@ def _draw(
         )
     if kind == "match":
         from dudo._cli.progress import batch_progress
-        from dudo._match.table import by_name, match_table, starts_of
+        from dudo._match.starts import bounds_by_round, by_name, starts_of
 
         with batch_progress() as report:
-            table = match_table(starts_of(source, *variant(rules, sides)), None, report)
+            table = bounds_by_round(starts_of(source, *variant(rules, sides)), None, report)
         return plots.match(by_name(table), size=size)
     if kind == "exploit":
         from dudo._cli.players import choose_player

@@ -17,7 +17,7 @@ from dudo._agents.lookup import OFF_TREE
 from dudo._agents.turns import Biddings, Integers
 from dudo._evaluation.showdowns import Reals, Showdowns
 from dudo._tables import tables_of
-from dudo.games._internal import DUDO, Round
+from dudo.games._internal import DUDO, NO_BID, Round
 
 _Merged = tuple[Reals, Integers, Reals]
 """The reaches of the new nodes; and for each way of making the bid, its node and its scale."""
@@ -39,7 +39,7 @@ class _Raises(NamedTuple):
 
 
 class LastBidResponse(PureAgent):
-    """A best response to `chances[last bid, action, hand]`, where bid 0 stands for the opening.
+    """A best response to `chances[last bid, action, hand]`, where `NO_BID` stands for the opening.
 
     With a `width`, it is only a fast estimate: it keeps at most that many nodes for each bid,
     and takes every bidding for the most similar one.
@@ -154,7 +154,7 @@ class LastBidResponse(PureAgent):
             nodes, after = self._before(bid), self._values_after(bid, values)
             np.putmask(self._moves[nodes], after > values[nodes], bid)
             np.maximum(values[nodes], after, out=values[nodes])
-        start = values[0] if self._seat else self._values_after(0, values)[0]
+        start = values[0] if self._seat else self._values_after(NO_BID, values)[0]
         return float(start @ self._showdowns.other_prior)
 
     def _values_after(self, bid: int, values: Reals) -> Reals:

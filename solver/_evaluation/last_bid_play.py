@@ -30,7 +30,7 @@ def between_last_bid_agents(opener: LastBidAgent, responder: LastBidAgent) -> fl
             facing[bid] += first[bid, action, :, None] * faced[action]
         for action in 1 + np.flatnonzero(second[bid, 1:].any(axis=1)):
             faced[bid] += second[bid, action] * facing[action]
-    return (1 + float(showdowns.own_prior @ facing[0] @ showdowns.other_prior)) / 2
+    return (1 + float(showdowns.own_prior @ facing[NO_BID] @ showdowns.other_prior)) / 2
 
 
 class StoredAgainstLastBid:
@@ -51,10 +51,10 @@ class StoredAgainstLastBid:
 
         start = np.zeros(1, np.int64)
         if strategy.seat:
-            self._made[0], bids = np.outer(own, other), np.array(strategy.round.openings)
+            self._made[NO_BID], bids = np.outer(own, other), np.array(strategy.round.openings)
             nodes = Lookup(strategy).nodes(bids[:, None])
             bids, nodes = bids[nodes != OFF_TREE], nodes[nodes != OFF_TREE]
-            self._decide(nodes, bids, own[None], 0 * bids, other * chances[0, bids])
+            self._decide(nodes, bids, own[None], 0 * bids, other * chances[NO_BID, bids])
         else:
             self._decide(start, start, own[None], start, other[None])
         self._challenge_the_rest()

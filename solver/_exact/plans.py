@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo.games._internal import DUDO, Round, hand_chance
+from dudo.games._internal import DUDO, NO_BID, Round, hand_chance
 
 History = tuple[int, ...]
 Plan = dict[History, NDArray[Any]]
@@ -75,7 +75,7 @@ class Response:
 
     def _decide(self, bidding: History) -> NDArray[Any]:
         """Fill `values[bidding]`, and return each hand's best."""
-        reach, last = self._plan[bidding], bidding[-1] if bidding else DUDO
+        reach, last = self._plan[bidding], bidding[-1] if bidding else NO_BID
         held = np.flatnonzero(reach)
         values = np.full(self._true.shape[:2], -1, reach.dtype)
         if bidding:

@@ -43,7 +43,7 @@ class Basis(NamedTuple):
 class Program:
     """It only grows, so each solve starts from the basis of the last."""
 
-    def __init__(self, round: Round, interrupted: Callable[[], bool] = bool) -> None:
+    def __init__(self, round: Round, interrupted: Callable[[], bool]) -> None:
         self.round = round
         self.sequences: tuple[dict[History, Numbers], dict[History, Numbers]] = {}, {}
         """[seat][bidding][hand]: its column or row, or ABSENT."""

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dudo._exact.plans import Plan, Response, by_decision, rolls
-from dudo.games._internal import DUDO, DudoError, Round
+from dudo.games._internal import DUDO, NO_BID, DudoError, Round
 
 MAX_BYTES = 2**24
 
@@ -49,7 +49,7 @@ def _read_plan(round: Round, seat: int, fields: dict[str, Any]) -> Plan:
     plan: Plan = {}
     for names, reach in fields.items():
         bidding = tuple(round.action_ids[name] for name in names.split())
-        for last, bid in zip((DUDO, *bidding), bidding, strict=False):
+        for last, bid in zip((NO_BID, *bidding), bidding, strict=False):
             _require(bid != DUDO and bid in round.legal_actions(last), "a bid is illegal")
         _require(not bidding or len(bidding) % 2 != seat, "a bid is out of turn")
         whole = all(type(number) is int and number >= 0 for number in reach)

@@ -15,14 +15,14 @@ MOST_SEQUENCES = 50_000  # the simplex method would take hours over more
 SAME = 1e-13  # values this close are taken to be one
 
 
-class Search:
+class ProofSearch:
     """The restricted game starts from strategies that are nearly an equilibrium.
 
     From nothing it would fill with bids that only the poor plans along the way call for.
     """
 
     def __init__(
-        self, round: Round, start: Iterable[Strategy], interrupted: Callable[[], bool] = bool
+        self, round: Round, start: Iterable[Strategy], interrupted: Callable[[], bool]
     ) -> None:
         self.proof: bytes | None = None
         self.stopped: str | None = None  # "proved", "size" or "precision"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from dudo._engine.strategy import Strategy
 from dudo._exact.plans import History, Plan, by_decision
 from dudo._tables import Doubles
-from dudo.games._internal import DUDO, Round
+from dudo.games._internal import DUDO, NO_BID, Round
 
 RARE = 0.01  # below one over the longest ladder, so that every hand keeps an opening
 STEPS = 2**32 - 1  # the weight of a hand's likeliest action
@@ -23,7 +23,7 @@ def support(strategy: Strategy) -> Iterator[tuple[History, NDArray[np.bool_]]]:
         if (node := strategy.find(list(bidding))) is None:
             continue
         if len(bidding) % 2 != strategy.seat:
-            actions = round.legal_actions(bidding[-1] if bidding else DUDO)
+            actions = round.legal_actions(bidding[-1] if bidding else NO_BID)
             waiting += [((*bidding, bid), reach) for bid in actions if bid != DUDO]
             continue
         for bid, chances in strategy.choices(node).items():

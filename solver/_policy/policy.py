@@ -17,6 +17,7 @@ from dudo._tables import Doubles
 from dudo._warnings import warn
 from dudo.games._internal import (
     DUDO,
+    NO_BID,
     Bidding,
     Bids,
     DudoError,
@@ -141,10 +142,10 @@ class Policy:
         round = self._profile.round
         if not isinstance(bids, list | tuple) or round.seats > 2:
             return parse_bids(round, bids)
-        ids, actions, last = round.action_ids, [], DUDO
+        ids, actions, last = round.action_ids, [], NO_BID
         for bid in bids:
             action = ids.get(bid, DUDO) if isinstance(bid, str) else DUDO
-            if action <= last or not (last or action in round.openings):
+            if action <= last or (last == NO_BID and action not in round.openings):
                 return parse_bids(round, bids)
             actions.append(last := action)
         return actions

@@ -133,22 +133,22 @@ def solve_tasks(
         for task in tasks:
             solve_here(task, rule, report, workers.threads, workers.device)
         return
-    batch = _Batch([task for task in tasks if not task.is_done()], rule, workers, report)
+    dispatcher = _Dispatcher([task for task in tasks if not task.is_done()], rule, workers, report)
     with deferring_signals() as stop, ExitStack() as last_saves:
         try:
-            batch.work(stop)
+            dispatcher.work(stop)
         except DudoError:
             if not stop.is_set():  # or else the same signal has killed a worker
                 raise
         finally:
-            for each in batch.active:  # a stack, so that one failure does not skip the others
+            for each in dispatcher.active:  # a stack, so that one failure does not skip the others
                 last_saves.callback(each.finish, "interrupt", report)
     if stop.is_set():
         raise KeyboardInterrupt
 
 
 @dataclass
-class _Batch:
+class _Dispatcher:
     waiting: list[Task]
     rule: UpdateRule
     workers: Workers

@@ -35,13 +35,13 @@ def prove(
     ctrl_c: threading.Event,
 ) -> tuple[str, bytes | None]:
     """Search for a proof, and give `run` any better strategy. Returns why it stopped, and it."""
-    from dudo._exact.search import Search  # HiGHS and scipy are slow to import
+    from dudo._exact.search import ProofSearch  # HiGHS and scipy are slow to import
 
     def interrupted() -> bool:
         return ctrl_c.is_set() or time.perf_counter() - start > seconds
 
     start = time.perf_counter()
-    search = Search(run.round, list(run.strategies), interrupted)
+    search = ProofSearch(run.round, list(run.strategies), interrupted)
     while not (search.stopped or interrupted()):
         search.step()
         if callback:

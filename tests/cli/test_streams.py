@@ -18,7 +18,7 @@ def test_a_full_disk_gets_one_line():
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "cp932", "ascii"])
-def test_the_match_table_prints_in_any_encoding(run, monkeypatch, encoding):
+def test_the_bounds_by_round_prints_in_any_encoding(run, monkeypatch, encoding):
     dashed = next(word for word in run("match")[1].split() if "–" in word)
     stream = io.TextIOWrapper(io.BytesIO(), encoding)
     monkeypatch.setattr("sys.stdout", stream)

@@ -6,7 +6,7 @@ import pytest
 
 import dudo
 from dudo._match.chain import rounds_from
-from dudo._match.table import criteria_for, solve_match
+from dudo._match.starts import criteria_for, solve_match
 from dudo._solving import workers
 from dudo._solving.stopping import StopCriteria
 from dudo.games._internal import parse_round

@@ -12,7 +12,7 @@ import pytest
 import dudo
 from dudo._cli import progress
 from dudo._engine.updates import UPDATE_RULES
-from dudo._match.table import solve_match
+from dudo._match.starts import solve_match
 from dudo._solving import checkpoint, saving
 from dudo._solving.stopping import StopCriteria
 from dudo._solving.workers import Workers

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import dudo
-from dudo._match.table import solve_match
+from dudo._match.starts import solve_match
 from dudo._solving import batch, checkpoint, machine, workers
 from dudo._solving.stopping import StopCriteria
 from dudo.games._internal import parse_round

@@ -1,4 +1,4 @@
-"""The table of match chances, from stored policies and from those solved on the way."""
+"""The chances of a match from each start, by stored policies and by those solved on the way."""
 
 import math
 import time
@@ -41,7 +41,7 @@ def match(
     Rounds that are missing, or too rough for `gap`, are solved and kept in the data folder. If
     `seconds` run out or a round stops improving, it warns, and returns the bounds that it has.
     """
-    return by_name(match_table(starts_of(start, rules, sides), gap, seconds=seconds))
+    return by_name(bounds_by_round(starts_of(start, rules, sides), gap, seconds=seconds))
 
 
 def starts_of(start: str | None, rules: str, sides: int) -> list[Round]:
@@ -54,7 +54,7 @@ def by_name(table: BoundsByRound) -> dict[str, MatchBounds]:
     return {str(round): bounds for round, bounds in table.items()}
 
 
-def match_table(
+def bounds_by_round(
     starts: list[Round],
     gap: float | None,
     report: "Report | None" = None,
