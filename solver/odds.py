@@ -42,15 +42,18 @@ class Count:
 
     @property
     def average(self) -> Fraction:
+        """The mean of the count, with the dice held."""
         return self.held + self.hidden * self.chance
 
     def at_least(self, quantity: int) -> Fraction:
+        """The chance that a bid of that quantity is true."""
         if not is_whole(quantity):
             raise DudoError(f"a quantity is a whole number, not {quantity!r}")
         ways = _ways_to_reach(self.hidden, self.chance)
         return Fraction(ways[min(max(int(quantity) - self.held, 0), self.hidden + 1)], ways[0])
 
     def exactly(self, quantity: int) -> Fraction:
+        """The chance that the count is just that quantity."""
         return self.at_least(quantity) - self.at_least(int(quantity) + 1)
 
     @property

@@ -51,6 +51,7 @@ class WhatIf:
 
     @property
     def gap(self) -> float:
+        """The distance between the bounds."""
         return self.bounds[1] - self.bounds[0]
 
     def strategy(self, bids: Bids | None = None) -> dict[str, Doubles]:

@@ -57,10 +57,12 @@ class BestResponse:
 
     @property
     def exploitability_at_most(self) -> float:
+        """The agent's exploitability is proved to be no more than this."""
         return max(0.0, self.bounds[1] - self.bounds[0] + self._slack)
 
     @property
     def exact(self) -> bool:
+        """Whether those two are the same."""
         return not self._slack
 
     @cached_property
@@ -101,6 +103,8 @@ def best_response(
     or `calls`, it searches within that limit, and bounds the exploitability from both sides.
     Without, it asks about every position, so it refuses a round with more than `max_bids` possible
     bids. `callback` gets the result so far as the search goes on.
+
+    Returns a `BestResponse`: the exploitability, the counter that proves it, and the agent's leaks.
     """
     budget = Budget(seconds, calls)
     (agent,) = agents_for([strategy], matchup, rules, sides)

@@ -40,6 +40,9 @@ def match(
 
     Rounds that are missing, or too rough for `gap`, are solved and kept in the data folder. If
     `seconds` run out or a round stops improving, it warns, and returns the bounds that it has.
+    `rules` and `sides` name the game.
+
+    Returns a dict from matchups such as "5v4" to the opener's bounds in the `round` and `match`.
     """
     return by_name(bounds_by_round(starts_of(start, rules, sides), gap, seconds=seconds))
 

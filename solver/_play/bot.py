@@ -43,6 +43,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
 
     It uses the stored policies, or `policy` for a game of one round. Given an `agent`, it plays
     just as that agent does. With three or more players in, it re-solves where nothing is stored.
+    `game` is the OpenSpiel game, and the same `seed` draws the same moves.
     """
 
     def __init__(

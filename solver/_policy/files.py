@@ -26,7 +26,7 @@ class Method:
     """How a policy was found."""
 
     update: str  # the update rule
-    iterations: Count  # of the seat that ran more
+    iterations: Count  # of CFR, each of which updates every seat
     seconds: Number  # spent solving, over all resumed runs
     target: Number  # the gap asked for
     stopped: str  # why: docs/commands.md and docs/exact.md list the reasons

@@ -1,1 +1,1 @@
-"""Solving a round: a job for each seat, and what coordinates, stops and saves them."""
+"""Solving a round: its `run` steers one search, and the rest drives, stops and saves runs."""
