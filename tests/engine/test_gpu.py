@@ -18,7 +18,7 @@ from dudo._engine.threads import ONE_THREAD
 from dudo._engine.tree import Tree
 from dudo._engine.updates import UPDATE_RULES, schedule_of
 from dudo._match.chain import every_round
-from dudo._match.table import criteria_for
+from dudo._match.starts import criteria_for
 from dudo._solving import checkpoint, devices
 from dudo._solving.floors import first_floor, seats_game
 from dudo._tables import Stakes
