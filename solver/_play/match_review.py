@@ -112,8 +112,14 @@ def _mapping(in_workers: bool, effort: float) -> Iterator[Callable[..., Iterator
         return
     with workers.processes(worker_bytes) as pool:
         cores = max(1, machine.cores() // pool.size())
+
+        def map_in_order(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+            # An executor's own `map` cancels what is left, and loky then fails to kill its workers.
+            futures = [pool.executor.submit(_on_cores, cores, work, item) for item in items]
+            return (future.result() for future in futures)
+
         try:
-            yield lambda work, items: pool.executor.map(partial(_on_cores, cores, work), items)
+            yield map_in_order
         except BrokenExecutor:
             raise DudoError("a worker was killed, perhaps for lack of memory") from None
 
