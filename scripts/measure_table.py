@@ -20,6 +20,7 @@ from dudo._agents.turns import history_of
 from dudo._match.estimate import win_chances
 from dudo._play.seat import chances_for
 from dudo._play.table_bot import TableAgent
+from dudo._solving.slices import compile_kernels
 from dudo._tables import Doubles
 from dudo.games._internal import MAX_DICE, RULES, Bidding, Call, Round, State, Table, parse_round
 from project import markdown, use_shipped_policies_only
@@ -40,7 +41,6 @@ remembering = cache(resolve)
 
 
 def solves() -> str:
-    dudo.solve("1v1v1", sides=2)  # so that no time includes compiling
     rows = []
     for gap, matchups in TARGETS.items():
         for matchup in matchups:
@@ -78,7 +78,8 @@ def advice() -> str:
         for group in f"{round.seats} players", kind, dice, "all":
             kept[group].append([[each.mean(), each.min()] for each in shares])
     rows = []
-    for group in sorted(kept, key=lambda name: (name == "all", name.split()[-1][:2], name)):
+    sizes = [f"{seats} players" for seats in POSITIONS]
+    for group in *sizes, "palifico", "not palifico", "one die", "more dice", "all":
         mean, worst = np.mean(kept[group], axis=0)[:, 0], np.min(kept[group], axis=0)[:, 1]
         figures = mean[0], worst[0], mean[1], worst[1]
         rows.append([group, len(kept[group]), *(f"{each:.1%}" for each in figures)])
@@ -207,6 +208,7 @@ def main() -> None:
     if unknown := set(chosen := parser.parse_args().parts) - set(parts):
         parser.error(f"no part is called {unknown.pop()}")
     use_shipped_policies_only()
+    compile_kernels(for_table=True)  # so that no time includes that
     for name in chosen or parts:
         print(parts[name](), end="\n\n", flush=True)
 
