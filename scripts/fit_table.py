@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from dudo._advice.table_position import Reading, TablePosition
+from dudo._advice.table_position import USUAL_READING, Reading, TablePosition
 from dudo._advice.table_resolve import TableSolver
 from dudo._engine.table.arrays import payoffs_of
 from dudo._engine.table.passes import evaluate
@@ -23,6 +23,7 @@ from dudo.games._internal import MAX_DICE, RULES, Bidding, Outcome, Round
 from project import use_shipped_policies_only
 
 ROUNDS = {3: 28, 4: 20, 5: 12, 6: 8}  # by the number of players
+PALIFICO_ROUNDS = 3, 3, 3, 3, 3, 4, 4, 4, 5, 6  # the players in each
 COMMON = 0.02  # a bidding counts in the second fit if it is at least this likely
 
 
@@ -97,7 +98,7 @@ def fit_reading(reads: list[Read]) -> None:
             for read, belief in zip(reads, beliefs, strict=True)
         )
 
-    logs = minimize(surprise, np.log(Reading()), bounds=[(-5, 5)] * 2, tol=1e-5).x
+    logs = minimize(surprise, np.log(USUAL_READING), bounds=[(-5, 5)] * 2, tol=1e-5).x
     print(Reading(*np.exp(logs).round(2).tolist()))
 
 
@@ -113,6 +114,10 @@ def main() -> None:
             print(round, *(100 * endings[round]).round().astype(int), flush=True)
     fit_changes(endings)
     fit_reading(reads)
+    print("In palifico rounds:")
+    others = ([rng.randint(1, MAX_DICE) for _ in range(seats - 1)] for seats in PALIFICO_ROUNDS)
+    rounds = (Round(RULES["perudo"], (1, *dice), palifico=True) for dice in others)
+    fit_reading([read for round in rounds for read in solved(round)[1]])
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ TARGETS = {
 }
 POSITIONS = {3: 12, 4: 12, 5: 10, 6: 8}  # by the number of players. One in five is palifico
 LONGER = 3  # the effort of a longer think
-BIDDINGS, MATCHES = 60, 150  # for each seat of a round, and against each player
+BIDDINGS, MATCHES = 60, 250  # for each seat of a round, and against each player
 START = 2, 2, 2
 SIZES = "1", "2", "3 or more"
 
@@ -184,7 +184,7 @@ def matches() -> str:
 def stakes() -> str:
     """In matches between bots, each player counts at the first table where they have those dice."""
     rng, found = random.Random(0), defaultdict(list)
-    for _ in range(4 * MATCHES):
+    for _ in range(2 * MATCHES):
         *tables, last = tables_of_a_match([None] * len(START), rng)
         first = {
             (player, table.dice[player]): win_chances(table)[player]

@@ -5,6 +5,7 @@ from dudo._advice.option import Option
 from dudo._advice.outlook import Outlook
 from dudo._advice.resolve import Resolver, resolve
 from dudo._advice.table_position import TablePosition
+from dudo._advice.table_resolve import beliefs_at
 from dudo.games._internal import Bidding, Hand
 
 
@@ -24,7 +25,7 @@ def advise_at_table(
         )
         for action, lose in (solution.loses or {}).items()
     )
-    outlook, stake = Outlook(bidding, hand, position.beliefs), float(position.stakes[seat])
+    outlook, stake = Outlook(bidding, hand, beliefs_at(position)), float(position.stakes[seat])
     return Advice(
         outlook, options, "estimated", solution.uncertainty, opponent, prize="match", stake=stake
     )

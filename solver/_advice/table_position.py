@@ -1,8 +1,8 @@
 """A point in the bidding at a table: what the bids say of each hand, and what is at stake."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -24,8 +24,12 @@ class Reading(NamedTuple):
     `scripts/fit_table.py` fits the two to solved rounds.
     """
 
-    bluffing: float = 5.5
-    daring: float = 0.22
+    bluffing: float
+    daring: float
+
+
+USUAL_READING = Reading(bluffing=5.5, daring=0.22)
+PALIFICO_READING = Reading(bluffing=0.5, daring=0.01)  # a raise cannot hide behind another face
 
 
 @dataclass(frozen=True)
@@ -37,32 +41,52 @@ class TablePosition:
     reader: int | None = None
     share: float = 1
     """Of the usual work, for its re-solve."""
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading | None = None
+    """In place of the one that was fitted to such rounds."""
 
     @property
     def round(self) -> Round:
         return self.bidding.round
 
+    @property
+    def before(self) -> Self:
+        """The position in which the last bid was made."""
+        return replace(self, bidding=Bidding(self.round, self.bidding.bids[:-1]).in_turn)
+
     @cached_property
     def beliefs(self) -> list[Doubles]:
         """By seat: the chance of each of its hands, given its bids. It rules no hand out."""
-        round, actions = self.round, self.bidding.actions
-        agent = built_in(self.opponent, round) if self.opponent else None
-        beliefs = [prior(round, seat) for seat in range(round.seats)]
-        for turn, (last, bid) in enumerate(zip((NO_BID, *actions), actions, strict=False)):
-            seat = turn % round.seats
-            quantity, face = round.bid(bid)
-            own, hidden = held(round, seat)[face - 1], hidden_counts(round, beliefs, seat, face)
-            true = np.append(np.cumsum(hidden[::-1])[::-1], 0).take(quantity - own, mode="clip")
-            belief = beliefs[seat] * (self.reading.daring + true)
-            if last == NO_BID or not round.keeps_face(seat):
-                belief *= self.reading.bluffing + own
-            if agent and seat != self.reader:
-                theirs = beliefs[seat] * agent.answer(seat, last)[bid]
-                belief = LOOSENESS * belief / belief.sum()
-                belief += (1 - LOOSENESS) * theirs / (theirs.sum() or 1)
-            beliefs[seat] = belief / belief.sum()
-        return beliefs
+        if not self.bidding.bids:
+            return [prior(self.round, seat) for seat in range(self.round.seats)]
+        seat, (*_, last, bid) = self.bidding.bidder, (NO_BID, *self.bidding.actions)
+        if not self.opponent or seat == self.reader:
+            return self.read(self.before.beliefs)
+        return self.read(
+            self.before.beliefs, built_in(self.opponent, self.round).answer(seat, last)[bid]
+        )
+
+    def read(
+        self, before: list[Doubles], chances: Doubles | None = None, looseness: float = LOOSENESS
+    ) -> list[Doubles]:
+        """The beliefs after the last bid, from those `before` it.
+
+        If the bid's `chances` by hand are known, the `Reading` counts only by `looseness`.
+        """
+        round, seat, (quantity, face) = self.round, self.bidding.bidder, self.bidding.bids[-1]
+        reading = self.reading or (PALIFICO_READING if round.palifico else USUAL_READING)
+        own, hidden = held(round, seat)[face - 1], hidden_counts(round, before, seat, face)
+        true = np.append(np.cumsum(hidden[::-1])[::-1], 0).take(quantity - own, mode="clip")
+        belief = before[seat] * (reading.daring + true)
+        if not self.face_was_forced:
+            belief *= reading.bluffing + own
+        if chances is not None and (known := before[seat] * chances).any():
+            belief = looseness * belief / belief.sum() + (1 - looseness) * known / known.sum()
+        return [*before[:seat], belief / belief.sum(), *before[seat + 1 :]]
+
+    @property
+    def face_was_forced(self) -> bool:
+        """Whether the last bid had to keep the face of the one before it."""
+        return len(self.bidding.bids) > 1 and self.round.keeps_face(self.bidding.bidder)
 
     def worth(self, outcome: Outcome) -> Doubles:
         """By seat: its chance of winning the match, or its payoff in the round from 0 to 1."""

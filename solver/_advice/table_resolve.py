@@ -26,6 +26,7 @@ from dudo.games._internal import DUDO, NO_BID, Call, Outcome
 WORK = 40_000_000  # counted, not timed, so that the same question always gets the same answer
 ITERATIONS = 1000  # a small position needs no more, and ends sooner
 MOST_BYTES = 400e6  # at the usual effort
+READING_EFFORT, READING_LOOSENESS = 0.1, 0.2  # for the re-solves that read a bid
 HOPELESS = 1 - 1e-5  # a bid that is false more often than this is taken to be challenged
 
 
@@ -44,12 +45,29 @@ def _resolve_for_all(position: TablePosition, effort: float) -> dict[int, Resolv
     return solver.results(worth, drift(earlier, worth))
 
 
+@lru_cache(maxsize=64)
+def beliefs_at(position: TablePosition) -> list[Doubles]:
+    """`position.beliefs`, but that a raise on a forced face is read by a re-solve before it.
+
+    Such a raise says far more than the formula allows, and these re-solves are quick.
+    """
+    bidding = position.bidding
+    if position.opponent or not (bidding.bids and position.round.palifico):
+        return position.beliefs
+    before = replace(position.before, share=1)
+    if not position.face_was_forced:
+        return position.read(beliefs_at(before))
+    chances = resolve_table(before, READING_EFFORT).choices[bidding.actions[-1]]
+    return position.read(beliefs_at(before), chances, READING_LOOSENESS)
+
+
 class TableSolver:
     """Player 0 is the seat in turn. Its figures are [action, hand], by `actions`."""
 
     def __init__(self, position: TablePosition) -> None:
         round, bidding = position.round, position.bidding
         self.position, self.seats = position, np.roll(range(round.seats), -bidding.mover).tolist()
+        self.beliefs = beliefs_at(position)
         self.last = round.action(bidding.last_bid) if bidding.last_bid else NO_BID
         self.actions = [*map(round.action, bidding.legal_moves)]
         self.payoff = payoffs_of(round, self._in_stakes, bidding.mover)
@@ -75,7 +93,7 @@ class TableSolver:
         return [seat == outcome.player and outcome.change < 0 for seat in range(len(self.seats))]
 
     def game(self, payoff: Doubles) -> TableSubgame:
-        ranges = np.concatenate([self.position.beliefs[seat] for seat in self.seats])
+        ranges = np.concatenate([self.beliefs[seat] for seat in self.seats])
         arrays = arrays_of(self.position.round, self.seats[0]).keeping(self.bids)
         last, merged = self.bids.index(self.last), self.bids.index(self.merged)
         return TableSubgame(arrays._replace(prior=ranges, payoff=payoff), last, merged)
@@ -111,7 +129,7 @@ class TableSolver:
 
     def _ending(self, payoff: Doubles, player: int, bidder: int, bid: int, ending: int) -> Doubles:
         """[hand]: what the player is paid if the round ends so, by the ranges alone."""
-        round, beliefs, own = self.position.round, self.position.beliefs, self.seats[player]
+        round, beliefs, own = self.position.round, self.beliefs, self.seats[player]
         quantity, face = round.bid(bid) if bid != NO_BID else (-1, 1)
         row = payoff[player, bidder, ending, EXACT - quantity :]
         by_count = np.correlate(row, hidden_counts(round, beliefs, own, face))
@@ -171,4 +189,4 @@ class TableSolver:
         mix = purified(mix, wins, uncertainty, WORSE * np.minimum(stake, wins.max(axis=0)))
         by_action = (dict(zip(actions, rows, strict=True)) for rows in (mix, wins, lose.clip(0, 1)))
         choices, chances, loses = by_action
-        return Resolved(choices, chances, position.beliefs[seat], float(stake * uncertainty), loses)
+        return Resolved(choices, chances, self.beliefs[seat], float(stake * uncertainty), loses)

@@ -101,6 +101,17 @@ def test_the_bidding_moves_the_beliefs():
     assert backed.last_bid_true > max(sprung.last_bid_true, by_the_odds) + 0.05
 
 
+def test_a_palifico_opener_is_taken_to_hold_the_face():
+    opened = advice("5", (1, 1), "1x3", palifico=True)
+    assert opened.last_bid_true > 0.6  # by the odds alone it is 0.31
+
+
+def test_raises_on_a_forced_face_are_believed():
+    found = advice("3", (4, 4, 3, 5), "3x3 4x3 5x3 6x3 7x3", palifico=True)
+    assert found.last_bid_true > 0.6  # by the odds alone it is 0.04
+    assert found.actions[0].action == "8x3"
+
+
 def test_the_bids_can_be_read_as_a_given_players():
     honest, bluffer = (advice("23", (3, 3), "3x5", opponent=name) for name in ("honest", "bluffer"))
     assert honest.against == "honest" and honest.last_bid_true > bluffer.last_bid_true + 0.05
