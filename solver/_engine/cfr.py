@@ -101,6 +101,13 @@ def discounted(regret: float32, rates: Rates) -> float32:
 
 
 @inlined
+def regretted(regret: float32, instant: float32, rates: Rates) -> tuple[float32, float32]:
+    """A move's next regret, given this iteration's, and its weight in the next strategy."""
+    kept = discounted(regret + instant, rates)
+    return kept, max(kept + rates.prediction * instant, ZERO)
+
+
+@inlined
 def _gather(by_infoset: Floats, infoset: Indices, offset: int, out: Floats) -> Floats:
     """Done apart from the arithmetic, which LLVM would not vectorise otherwise."""
     for i in range(len(infoset)):
@@ -142,13 +149,10 @@ def _update(
         later[tree.previous[infoset[place]]] += change * value[place]
 
     for i in range(len(previous)):
-        challenge_regret[i] = kept = discounted(challenge_regret[i] - expected[i], rates)
-        total[i] = max(kept - rates.prediction * expected[i], ZERO)
+        challenge_regret[i], total[i] = regretted(challenge_regret[i], -expected[i], rates)
     gathered = _gather(expected, infoset, offset, scratch.gathered)
     for i in range(len(infoset)):
-        instant = value[i] - gathered[i]
-        regret[i] = kept = discounted(regret[i] + instant, rates)
-        positive[i] = max(kept + rates.prediction * instant, ZERO)
+        regret[i], positive[i] = regretted(regret[i], value[i] - gathered[i], rates)
     for i in range(len(infoset)):
         total[uint32(infoset[i] - offset)] += positive[i]
     gathered = _gather(total, infoset, offset, scratch.gathered)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import cupy as cp
 import numpy as np
@@ -29,10 +29,10 @@ def viewed(arrays: Arrays) -> Arrays:
     return _converted(arrays, cp.ndarray, lambda array: cuda.as_cuda_array(array, sync=False))
 
 
-def _converted(value: Any, kind: type, convert: Callable[[Any], Any]) -> Any:
+def _converted(value: Arrays, kind: type, convert: Callable[[Any], Arrays]) -> Arrays:
     if isinstance(value, tuple):
         make = getattr(value, "_make", tuple)
-        return make(_converted(each, kind, convert) for each in value)
+        return cast(Arrays, make(_converted(each, kind, convert) for each in value))
     return convert(value) if isinstance(value, kind) else value
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
-from dudo._engine.cfr import TINY, ZERO, Learner, Rates, discounted, extend_average
+from dudo._engine.cfr import TINY, ZERO, Learner, Rates, extend_average, regretted
 from dudo._engine.gpu.links import Links, moves_at, reach_of, sum_after
 from dudo._engine.gpu.payoffs import gain_of
 from dudo._engine.jit import inlined
@@ -54,15 +54,13 @@ def update(
         mean += learner.strategy[sequence] * value
     expected[infoset] = mean
 
-    kept = discounted(learner.challenge_regret[infoset] - mean, rates)
-    learner.challenge_regret[infoset] = kept
-    total = max(kept - rates.prediction * mean, ZERO)
+    regret, challenge_regret = learner.regret, learner.challenge_regret
+    challenge_regret[infoset], total = regretted(challenge_regret[infoset], -mean, rates)
     for move in moves:
         sequence = links.moves[move]
         instant = scratch[sequence] - mean
-        learner.regret[sequence] = kept = discounted(learner.regret[sequence] + instant, rates)
-        scratch[sequence] = positive = max(kept + rates.prediction * instant, ZERO)
-        total += positive
+        regret[sequence], scratch[sequence] = regretted(regret[sequence], instant, rates)
+        total += scratch[sequence]
     if total > 0:
         for move in moves:
             sequence = links.moves[move]

@@ -164,7 +164,7 @@ class GpuPasses(Backend):
 
     def _chance_by_deal(self, player: int, earned: Doubles) -> float:
         deals = self.tree.sequences_of(player)
-        return self.game.chance(player, to_host(earned)[deals] @ self.game.dealt[deals])
+        return self.game.chance(player, float(to_host(earned)[deals] @ self.game.dealt[deals]))
 
 
 def _run(launches: Pass) -> None:
