@@ -45,6 +45,15 @@ def draw_convergence() -> None:
     plots.save(plots.convergence(*solves, size=WIDE), FIGURES / "convergence.png")
 
 
+def check_the_rule() -> check.Results:
+    """A table takes minutes, so it keeps its figures while its policy has the same gap."""
+    saved = check.shipped()["tables"]
+    tables = [dudo.load(name) for name in check.FIRST_TABLES]
+    changed = [p for p in tables if saved.get(p.matchup, {}).get("gap") != round(p.gap, 9)]
+    results = check.check_all([*map(dudo.load, dudo.match()), *changed], print)
+    return results | {"tables": saved | results["tables"]}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reuse", action="store_true")
@@ -52,7 +61,7 @@ def main() -> None:
     use_shipped_policies_only()
     FIGURES.mkdir(exist_ok=True)
     if not reuse:
-        results = check.check_all(map(dudo.load, [*dudo.match(), *check.FIRST_TABLES]), print)
+        results = check_the_rule()
         (RESULTS / check.SHIPPED).write_text(json.dumps(results) + "\n", "utf-8")
     draw_policies()
     write_pages()  # after those figures, so that the test for stale pages vouches for them too

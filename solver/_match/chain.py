@@ -1,7 +1,7 @@
 """Carrying the bounds of rounds through to the match."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dudo._bounds import Bounds
 from dudo._policy import stakes
@@ -17,7 +17,7 @@ class MatchBounds:
     match: Bounds
     round: Bounds | None
     """None where stakes depend on the margin: there a round is not played for itself."""
-    rules: str = "perudo"
+    rules: str = field(default="perudo", compare=False)
     """The rule set, with the number of sides unless that is six."""
 
     @property

@@ -68,7 +68,7 @@ def test_damage_anywhere_is_refused_or_harmless(rough, path):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("manifest.json", lambda text: text.replace(b'"version": 1', b'"version": 2'), "newer"),
+        ("manifest.json", lambda text: text.replace(b'"version": 2', b'"version": 9'), "newer"),
         ("manifest.json", lambda text: text.replace(b"dudo policy", b"other"), "not a dudo policy"),
         (
             "manifest.json",
