@@ -5,9 +5,10 @@ from textwrap import fill
 
 import click
 
-from dudo._cli.options import PATH, game_options, json_option, open_policy
+from dudo._cli.options import PATH, game_options, json_option
 from dudo._cli.output import note, print_json
 from dudo._cli.plotting import check_figure_path
+from dudo._cli.quick import open_or_solve
 
 
 @click.command()
@@ -34,14 +35,10 @@ def chart(
     from dudo._chart import card, figures, search, sheet
     from dudo._chart.pocket import PocketCard, pocket_card
     from dudo._policy.policy import profile_of
-    from dudo.games._internal import is_matchup, parse_round, two_only
 
     if out:
         check_figure_path(out)
-    named = " ".join(source) or "5v5"
-    if is_matchup(named):
-        two_only(parse_round(named))  # before anyone is told to solve it
-    policy = open_policy(named, rules, sides)
+    policy = open_or_solve(" ".join(source) or "5v5", rules, sides)
     profile = profile_of(policy)
     if profile.for_match:
         raise click.UsageError(f"a card is for winning one round, not for {profile.title}")

@@ -3,10 +3,21 @@
 from typing import TYPE_CHECKING
 
 from dudo._bounds import ROUGH_GAP, format_gap
+from dudo._cli.options import open_policy, round_from
 from dudo._cli.output import note
 
 if TYPE_CHECKING:
+    from dudo._policy.policy import Policy
     from dudo.games._internal import Round
+
+
+def open_or_solve(source: str, rules: str | None, sides: int | None) -> "Policy":
+    """Open a file, or a round of two, which is solved first if it has no policy."""
+    from dudo.games._internal import is_matchup
+
+    if is_matchup(source):
+        solve_if_needed(round_from(source, rules, sides))
+    return open_policy(source, rules, sides)
 
 
 def solve_if_needed(round: "Round", for_match: bool = False) -> None:

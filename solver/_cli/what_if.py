@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dudo._bounds import format_bounds
-from dudo._cli.options import effort_option, game_options, json_option, open_policy
+from dudo._cli.options import effort_option, game_options, json_option
 from dudo._cli.output import print_json, print_table
+from dudo._cli.quick import open_or_solve
 from dudo._display import SEATS, percent
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def what_if(
     from dudo._policy.policy import profile_of
     from dudo.games._internal import format_hand, parse_bids, parse_seat_hand
 
-    policy = open_policy(" ".join(source) or "5v5", rules, sides)
+    policy = open_or_solve(" ".join(source) or "5v5", rules, sides)
     round = profile_of(policy).round
     position = Position(policy, tuple(parse_bids(round, bids)))
     dice = None if hand is None else parse_seat_hand(round, position.seat, hand)

@@ -195,7 +195,7 @@ def test_a_rough_policy_is_not_called_the_equilibrium(run, tmp_path):
     ("arguments", "cause"),
     [
         (["6v5"], "1 to 5 dice"),
-        (["2v2", "--rules", "bluff"], "run dudo solve 2v2 --rules bluff"),
+        (["2v2v2", "--rules", "bluff"], "needs a round of two"),
         (["--out", "card.docx"], "end it in .png, .svg or .pdf"),
     ],
 )

@@ -66,3 +66,10 @@ def test_no_shipped_policy_is_called_rough(home, capsys):
     for round in every_round(parse_round("1v1")):
         solve_if_needed(round, for_match=True)
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("command", [["chart", "--pocket"], ["what-if", "--lock", "1x2: dudo"]])
+def test_a_card_and_a_what_if_solve_the_round_that_they_need(run, command):
+    status, _, errors = run(*command, "1v1", "--rules", "no-wilds", "--sides", 3)
+    assert status == 0
+    assert "A quick solve takes" in errors
