@@ -1,7 +1,16 @@
 """The model that is fitted to a person: a softmax over plain features of each legal move.
 
 Every feature depends on the hand only through how many of its dice count for the move's face, which
-for a challenge is that of the last bid. docs/agents.md lists them.
+for a challenge is that of the last bid.
+
+- A challenge is scored by a constant, the bid's plain odds, its excess over the average, and
+  whether it is sure.
+- Any bid: its plain odds, whether it is impossible, the dice held of its face, and whether there
+  are none.
+- A raise: whether and how far it jumps past the lowest bid on its face, whether it keeps the face,
+  and how many faces are cheaper.
+- An opening: the dice held, its excess over the average and the square of that, and how many faces
+  are cheaper.
 """
 
 from dataclasses import dataclass

@@ -1,6 +1,8 @@
 """Models of how people play: low openings, and small raises that are mostly honest.
 
-docs/agents.md describes them. They are made up: `fitted` has the model of real people.
+docs/agents.md gives their habits. The chance of a challenge goes from 0 to 1 over a die and a half.
+With no held face to raise on, a person bluffs anyway, or challenges if they never bluff. They are
+made up: `fitted` has the model of real people.
 """
 
 import math

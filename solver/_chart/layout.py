@@ -1,4 +1,8 @@
-"""The blank card of one seat: its rows and columns, and what each move means in each position."""
+"""The blank card of one seat: its rows and columns, and what each move means in each position.
+
+The lowest raise is the table's average, rounded up, since slow bidding tells the opponent too much.
+Under `face-first` it is rounded down, and the card bids on the highest face.
+"""
 
 import math
 from fractions import Fraction

@@ -1,6 +1,8 @@
 """The pocket card: a few rules that serve any round of two, with no die to roll.
 
-docs/chart.md says how they were chosen.
+They are the simplest of the best from a search over a family of such rules, scored at 5v5 and then
+compared on nine other rounds. Without wilds, or with other dice, the third that they bid becomes
+the share of dice that count for a face, and the limit for a challenge shrinks in step.
 """
 
 import math

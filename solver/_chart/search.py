@@ -1,7 +1,8 @@
 """Finding a good card: gradient ascent on its probabilities, which are then rounded to a die.
 
 The score is the card's chance against a best response plus a multiple of its chance against the
-equilibrium, averaged over its seats.
+equilibrium, averaged over its seats. Each cell drops its rarest moves until two are left, whose
+probabilities become sixths. Sweeps then change one cell at a time, where the exact score agrees.
 """
 
 import math

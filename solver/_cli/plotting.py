@@ -87,6 +87,16 @@ def plot(
 ) -> None:
     """Draw one kind of figure, and save it to a file.
 
+    \b
+    bids         how often each hand takes each action
+    challenges   the chance of dudo in self-play, by the last bid and the dice held
+    beliefs      what the bidding says of the last bidder's dice
+    convergence  the bounds and the gap, as a solve went on
+    odds         the chance that a bid is true, by its quantity and the hidden dice
+    rule-check   the average rule against the equilibria
+    match        the opener's chance in each round, and in the match
+    exploit      the gain from beating a player, against the risk
+
     SOURCE is a policy file, or a round such as 2v2. The default is 5v5. The rule-check plot takes
     several, as 'dudo rule-check' does.
     """

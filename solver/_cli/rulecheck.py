@@ -44,12 +44,12 @@ def rule_check(
 
     \b
     in_play             2: how often the rule's bid is true in self-play
-    opening, strongest  3, 6: openings, and then a best response to the stored responder
-    follower            4: its chances; against_worst_enemy is against a best response
+    opening, strongest  3, 6: each opening, followed by a best response
+    follower            4: against_worst_enemy is against a best response
     habits              5: what the equilibrium bids in self-play
     challenges, forced  7: when it challenges
-    by_face             5, 7: the same, for bids on the wild face and on any other
-    wilds               8: the responder's first move, and then a best response
+    by_face             5, 7: the same, for the wild face and for any other
+    wilds               8: each first reply, followed by a best response
     """
     from dudo._rulecheck import check, report
 

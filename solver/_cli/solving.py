@@ -47,7 +47,7 @@ _REASONS = {
     "--memory",
     "memory_gb",
     type=float,
-    help="Gigabytes of memory that one round may use. The default is 4.",
+    help="Gigabytes of memory that one round may use. The default is 4, or half the machine's.",
 )
 @click.option(
     "--update",

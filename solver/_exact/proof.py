@@ -1,6 +1,13 @@
 """A proof of a round's value: a plan for each seat, in whole numbers, that guarantees that value.
 
-It is JSON, which docs/files.md describes. Nothing in it is taken on trust.
+It is JSON of up to 16 MiB, and nothing in it is taken on trust. A policy's file holds its bytes as
+`proof.npy`, and those that ship lie in `results/proofs`, packed with xz.
+
+`game` names the round, as in "no-wilds 2v1 with 4 sides". `plans` holds the opener's and the
+responder's realisation plan. A plan maps biddings, such as "1x6 2x3", to a whole number for each
+hand, in the order of `policy.hands(seat)`. Under the empty bidding are the numbers of ways to roll
+each hand, all times one factor. Every other bidding ends in a bid of that seat, and its numbers say
+how much of those amounts makes all the seat's bids in it. Whatever does not raise challenges.
 """
 
 import json

@@ -29,7 +29,7 @@ class Method:
     iterations: Count  # of CFR, each of which updates every seat
     seconds: Number  # spent solving, over all resumed runs
     target: Number  # the gap asked for
-    stopped: str  # why: docs/commands.md and docs/exact.md list the reasons
+    stopped: str  # why: docs/solving.md lists the reasons
     history: tuple[tuple[Number, Number, Number], ...]  # seconds, lower, upper. A table's: 0, gap
     history_iterations: tuple[Count, ...] = ()  # at its last entries: an older file has none
     whole_tree: bool = False

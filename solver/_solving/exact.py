@@ -1,4 +1,8 @@
-"""The second part of an exact solve, which goes on from where CFR has stopped."""
+"""The second part of an exact solve, which goes on from where CFR has stopped.
+
+The time limit covers both parts, and the other limits only CFR. On resuming, the linear program
+starts afresh.
+"""
 
 import threading
 import time

@@ -1,4 +1,8 @@
-"""Positions to practise on, and the grade of an answer. The score stays in the browser."""
+"""Positions to practise on, and the grade of an answer. The score stays in the browser.
+
+Each is a turn in a round that the stored strategy played for the user, against itself or `casual`.
+Only real decisions are dealt.
+"""
 
 import random
 from collections.abc import Iterator
