@@ -14,11 +14,11 @@ from scipy.optimize import minimize
 
 from dudo._advice.table_position import USUAL_READING, Reading, TablePosition
 from dudo._advice.table_resolve import TableSolver
+from dudo._arrays import Doubles
 from dudo._engine.table.arrays import payoffs_of
 from dudo._engine.table.passes import evaluate
 from dudo._engine.tree import START
 from dudo._match.estimate import CHANGES, WEIGHTS, change_chances
-from dudo._tables import Doubles
 from dudo.games._internal import MAX_DICE, RULES, Bidding, Outcome, Round
 from project import use_shipped_policies_only
 

@@ -12,9 +12,9 @@ from dudo._advice.position import Position
 from dudo._advice.resolve import resolve
 from dudo._agents.agent import Agent
 from dudo._agents.names import built_in
-from dudo._agents.turns import History, Mask
+from dudo._agents.turns import History
+from dudo._arrays import Doubles, Mask
 from dudo._policy.policy import profile_of
-from dudo._tables import Doubles
 from pages.prose import replace_table
 from project import markdown, use_shipped_policies_only
 

@@ -20,12 +20,12 @@ from dudo._advice.advice import Advice
 from dudo._advice.advise import advise_at, resolver_for
 from dudo._advice.position import Position
 from dudo._agents.agent import Agent, LastBidAgent, StoredAgent
-from dudo._agents.hands import every_hand
 from dudo._agents.names import built_in
+from dudo._arrays import Doubles
+from dudo._hands import every_hand
 from dudo._policy import store
 from dudo._policy.policy import profile_of
 from dudo._solving.slices import compile_kernels
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 from pages.match_record import shipped_fingerprint
 from pages.prose import replace_table

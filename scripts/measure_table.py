@@ -14,14 +14,14 @@ import dudo
 from dudo._advice.resolve import resolve
 from dudo._advice.table_position import TablePosition
 from dudo._agents.agent import Agent
-from dudo._agents.hands import held, prior
 from dudo._agents.names import AVERAGE_RULE, NAMES, built_in
 from dudo._agents.turns import history_of
+from dudo._arrays import Doubles
+from dudo._hands import held, prior
 from dudo._match.estimate import win_chances
 from dudo._play.seat import chances_for
 from dudo._play.table_bot import TableAgent
 from dudo._solving.slices import compile_kernels
-from dudo._tables import Doubles
 from dudo.games._internal import MAX_DICE, RULES, Bidding, Call, Round, State, Table, parse_round
 from project import markdown, use_shipped_policies_only
 
@@ -119,10 +119,11 @@ def _chance_of_loss(ended: Bidding, beliefs: list[Doubles], seat: int) -> float:
     counts = (
         np.bincount(held(round, each)[face - 1], beliefs[each]) for each in range(round.seats)
     )
+    by_count: Doubles = reduce(np.convolve, counts).astype(float)
     assert ended.call
     return sum(
         float(chance)
-        for count, chance in enumerate(reduce(np.convolve, counts))
+        for count, chance in enumerate(by_count)
         if (outcome := table.outcome(ended.call, ended.bidder, ended.mover, count - quantity))
         and (outcome.player == seat and outcome.change < 0)
     )

@@ -10,7 +10,7 @@ from dudo._policy import store
 from dudo._solving.batch import Task, solve_here
 from dudo._solving.devices import CPU, DEVICES, GPU, GPU_GAP, checked_device
 from dudo._solving.stopping import StopCriteria
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import DudoError, Round, parse_round
 from project import RESULTS, ROOT
 

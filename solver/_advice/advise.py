@@ -17,9 +17,9 @@ from dudo._advice.table import advise_at_table
 from dudo._advice.values import stored_wins
 from dudo._agents.adapters import AnyAgent, exploited_by
 from dudo._agents.names import built_in_name
+from dudo._arrays import Doubles
 from dudo._policy.exploited import AN_AGENT
 from dudo._policy.policy import Policy, profile_of
-from dudo._tables import Doubles
 from dudo.games._internal import (
     DUDO,
     Bidding,

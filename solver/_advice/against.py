@@ -8,10 +8,10 @@ import numpy as np
 from dudo._advice.position import Position
 from dudo._agents.adapters import AnyAgent, agent_for
 from dudo._agents.agent import Agent, StoredAgent
-from dudo._agents.hands import every_hand
 from dudo._agents.names import built_in
+from dudo._arrays import Doubles
 from dudo._evaluation.head_to_head import action_chances
-from dudo._tables import Doubles
+from dudo._hands import every_hand
 
 
 @dataclass(frozen=True, kw_only=True)

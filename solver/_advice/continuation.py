@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from dudo._agents.turns import History
+from dudo._arrays import Doubles, RoundArrays
 from dudo._engine.certificate import ROUNDING, best_response_values
 from dudo._engine.strategy import Strategy
-from dudo._tables import Doubles, Tables
 from dudo.games._internal import DUDO, NO_BID, Round
 
 Choices = dict[int, Doubles]
@@ -23,7 +23,7 @@ class Continuation:
     start: History
     strategies: Sequence[Strategy]
     locks: dict[History, Choices]
-    tables: Tables
+    arrays: RoundArrays
 
     @property
     def round(self) -> Round:
@@ -42,8 +42,7 @@ class Continuation:
         """What the seat makes from here by the best play that its locks allow."""
         opponent = self.strategies[1 - seat]
         if bids not in self._above_locks and (node := opponent.find(list(bids))) is not None:
-            padded = np.pad(reach, (0, self.tables.prior.shape[1] - len(reach)))
-            payoffs = best_response_values(opponent, self.tables, node, len(bids), padded)
+            payoffs = best_response_values(opponent, self.arrays, node, len(bids), reach)
             return payoffs[: len(self.round.hands(seat))]
         if len(bids) % 2 != seat:
             parts = [self._after(seat, bids, a, reach * p) for a, p in self.choices(bids).items()]
@@ -63,7 +62,7 @@ class Continuation:
         if action != DUDO:
             return self.best_payoffs(seat, (*bids, action), reach)
         bidder = (len(bids) - 1) % 2
-        return self.tables.showdown(seat, bidder, bids[-1], reach)[: len(self.round.hands(seat))]
+        return self.arrays.showdown(seat, bidder, bids[-1], reach)[: len(self.round.hands(seat))]
 
     @cached_property
     def _above_locks(self) -> set[History]:

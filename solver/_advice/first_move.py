@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dudo._arrays import Doubles
 from dudo._engine.locks import Lock
 from dudo._engine.search import Search
 from dudo._engine.subgame import Subgame
@@ -13,7 +14,6 @@ from dudo._engine.threads import Threads
 from dudo._engine.updates import UPDATE_RULES, default_update
 from dudo._solving import machine
 from dudo._solving.table import NEW_MOVE
-from dudo._tables import Doubles
 
 TREMBLE = 0.02  # the chance that the first move is a raise chosen at random
 STEADY = 200  # after this many iterations the tremble fades, so that an equilibrium is the limit

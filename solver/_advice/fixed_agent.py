@@ -8,14 +8,13 @@ from dataclasses import replace
 import numpy as np
 from numpy import float32, uint32
 
-from dudo._agents.turns import Integers
+from dudo._arrays import WIDTH, Doubles, Floats, Integers, RoundArrays
 from dudo._engine.cfr import Learner
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.rebuild import Merge, rebuild
 from dudo._engine.subgame import Subgame
 from dudo._engine.tree import START, Tree
 from dudo._evaluation.response_tree import ResponseTree
-from dudo._tables import WIDTH, Doubles, Floats, Tables
 from dudo.games._internal import DUDO
 
 ROWS = 2**16  # of histograms, since the tree keeps a hand in 16 bits
@@ -43,8 +42,8 @@ class FixedAgent:
         self._leaner = leaner = 1 - self.player
         abstraction = free.abstraction
         self._floor = abstraction.later_floors[leaner]
-        free = replace(free, round_tables=_with_spare_hand(free.round_tables))
-        room, size = min(len(asked.last), ROWS), len(free.round_tables.face)
+        free = replace(free, arrays=_with_spare_hand(free.arrays))
+        room, size = min(len(asked.last), ROWS), len(free.arrays.face)
         self.histogram, self._width = free.hand_histograms(room), free.prior.shape[1]
         self.game = replace(free, fixed=self)
 
@@ -153,7 +152,7 @@ class FixedAgent:
 
     def ask(self, decisions: Integers, bids: Integers, least: Doubles) -> None:
         """As `ResponseTree.ask`, for those of the questions that are open and that fit."""
-        asked, size = self.asked, len(self.game.tables.face)
+        asked, size = self.asked, len(self.game.kernel_arrays.face)
         fitting = (ROWS - self._width - max(asked.decisions, asked.questions)) // size
         picks = np.sort(np.unique(decisions * size + bids, return_index=True)[1])
         picks = picks[asked.open[decisions[picks], bids[picks]]][:fitting]
@@ -209,12 +208,12 @@ class FixedAgent:
         )
 
 
-def _with_spare_hand(tables: Tables) -> Tables:
+def _with_spare_hand(arrays: RoundArrays) -> RoundArrays:
     """Hands are padded to whole vectors, which may leave no room for the agent's."""
-    if not tables.prior[:, -1].any():
-        return tables
-    return tables._replace(
-        counts=np.pad(tables.counts, [(0, 0), (0, 0), (0, WIDTH)]),
-        packed_counts=np.pad(tables.packed_counts, [(0, 0), (0, WIDTH)]),
-        prior=np.pad(tables.prior, [(0, 0), (0, WIDTH)]),
+    if not arrays.prior[:, -1].any():
+        return arrays
+    return arrays._replace(
+        counts=np.pad(arrays.counts, [(0, 0), (0, 0), (0, WIDTH)]),
+        packed_counts=np.pad(arrays.packed_counts, [(0, 0), (0, WIDTH)]),
+        prior=np.pad(arrays.prior, [(0, 0), (0, WIDTH)]),
     )

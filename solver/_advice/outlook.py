@@ -6,8 +6,8 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from dudo._agents.hands import count_among, held
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
+from dudo._hands import count_among, held
 from dudo.games._internal import Bid, Bidding, Hand, Round
 
 

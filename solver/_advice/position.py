@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import Doubles, Integers, RoundArrays, round_arrays
+from dudo._hands import held, prior
 from dudo._policy.policy import Policy, profile_of
 from dudo._policy.profile import Profile
-from dudo._tables import Doubles, Tables, tables_of
 from dudo.games._internal import DUDO, NO_BID, Round
 
 LOOSENESS = 0.05
@@ -47,9 +48,9 @@ class Position:
         return self.round.legal_actions(self.last_bid)
 
     @cached_property
-    def tables(self) -> Tables:
-        """The round's tables, with the stakes that the mover's opponent is certified for."""
-        return tables_of(self.round, self.profile.stakes, 1 - self.seat)
+    def arrays(self) -> RoundArrays:
+        """The round's arrays, with the stakes that the mover's opponent is certified for."""
+        return round_arrays(self.round, self.profile.stakes, 1 - self.seat)
 
     @cached_property
     def choices(self) -> dict[int, Doubles]:
@@ -77,10 +78,11 @@ class Position:
         return (self.reach[0], moved) if self.seat else (moved, self.reach[1])
 
     def prior(self, seat: int) -> Doubles:
-        return self.tables.prior[seat, : len(self.round.hands(seat))]
+        return prior(self.round, seat)
 
-    def counts(self, seat: int, face: int) -> NDArray[np.int32]:
-        return self.tables.counts[seat, face - 1, : len(self.round.hands(seat))]
+    def counts(self, seat: int, face: int) -> Integers:
+        counts: Integers = held(self.round, seat)[face - 1]
+        return counts
 
     @property
     def holds_last_bid(self) -> NDArray[np.bool_]:
@@ -148,7 +150,7 @@ class Position:
         It ends either because `action` is the challenge, or because that raise is challenged.
         """
         bidder, bid = (1 - self.seat, self.last_bid) if action == DUDO else (self.seat, action)
-        return self.as_chances(self.tables.showdown(self.seat, bidder, bid, belief))
+        return self.as_chances(self.arrays.showdown(self.seat, bidder, bid, belief))
 
     def as_chances(self, payoffs: Doubles) -> Doubles:
         return np.clip((1 + payoffs[: len(self.round.hands(self.seat))]) / 2, 0, 1)

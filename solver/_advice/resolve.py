@@ -12,9 +12,9 @@ from dudo._advice.resolve_against import resolve_against
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
 from dudo._advice.table_position import TablePosition
 from dudo._advice.table_resolve import resolve_table
+from dudo._arrays import Doubles
 from dudo._engine.subgame import Abstraction, Subgame
 from dudo._solving.floors import first_floor
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
 WORK = 90_000_000  # counted, not timed, so that the same question always gets the same answer
@@ -75,7 +75,7 @@ def _solve(position: AnyPosition, effort: float) -> Resolved:
     floor = first_floor(round, FLOOR_GAP) if len(round.ladder) > NO_FLOOR_UP_TO else 1
     # Under `face-first`, a bid on a lower face must not seem safe from a raise on that face.
     abstraction = Abstraction(later_floors=(floor, floor), same_face=round.rules.face_first)
-    game = Subgame(position.tables, position.seat, position.last_bid, (own, other), abstraction)
+    game = Subgame(position.arrays, position.seat, position.last_bid, (own, other), abstraction)
     work, iterations, most_bytes = effort * WORK, effort * ITERATIONS, MOST_BYTES * effort**0.5
     if isinstance(position, PositionAgainst):
         return resolve_against(position, game, work, iterations, most_bytes)

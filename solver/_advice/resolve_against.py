@@ -12,13 +12,13 @@ from dudo._advice.against import PositionAgainst
 from dudo._advice.first_move import FirstMove
 from dudo._advice.fixed_agent import FixedAgent
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
+from dudo._arrays import Doubles
 from dudo._engine.search import READINESS
 from dudo._engine.subgame import Subgame
 from dudo._engine.tree import START, realisation_plan
 from dudo._evaluation.budget import Budget
 from dudo._evaluation.response_tree import ResponseTree
 from dudo._evaluation.showdowns import Showdowns
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
 WEIGHT = 0.5  # of a round against the player, beside one against perfect play
@@ -80,7 +80,7 @@ class _Leaning(FirstMove):
 
 def _unasked(position: PositionAgainst) -> ResponseTree:
     other = 1 - position.seat
-    showdowns = Showdowns.at_stakes(position.round, other, position.tables)
+    showdowns = Showdowns.at_stakes(position.round, other, position.arrays)
     showdowns = showdowns._replace(own_prior=position.belief())
     return ResponseTree(position.agent, other, Budget(), MEMORY, showdowns, position.bids)
 
@@ -91,7 +91,7 @@ def _low_raises(position: PositionAgainst, floor: int) -> dict[int, Doubles]:
     bids = np.flatnonzero(tree.open[0, :floor])
     tree.ask(np.zeros_like(bids), bids, RARE)
     likeliest = 1 + np.argsort(-tree.share[1 : tree.decisions], kind="stable")
-    onward = position.tables.next_bid[np.maximum(tree.last[likeliest], floor - 1)].astype(np.int64)
+    onward = position.arrays.next_bid[np.maximum(tree.last[likeliest], floor - 1)].astype(np.int64)
     row, face = (each[:LOOK_AHEAD] for each in np.nonzero(onward))
     tree.ask(likeliest[row], onward[row, face], 1)
     return _best_payoffs(tree)

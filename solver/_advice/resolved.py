@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dudo._advice.advice import WORSE
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
 
 EARLY = 1 / 3  # the uncertainty is how far the chances move after this share of the work
 CONTENDING = 0.1  # the uncertainty is that of the actions within this of a hand's best

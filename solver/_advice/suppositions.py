@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from dudo._advice.continuation import Choices
 from dudo._advice.position import Position
 from dudo._agents.turns import History
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
 from dudo.games._internal import (
     Bidding,
     Bids,

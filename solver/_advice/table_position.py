@@ -8,10 +8,10 @@ import numpy as np
 
 from dudo._advice.outlook import hidden_counts
 from dudo._advice.position import LOOSENESS
-from dudo._agents.hands import held, prior
 from dudo._agents.names import built_in
+from dudo._arrays import Doubles
+from dudo._hands import held, prior
 from dudo._match.estimate import win_chances
-from dudo._tables import Doubles
 from dudo.games._internal import NO_BID, Bidding, Call, Outcome, Round, Table
 
 Prize = Literal["round", "match"]

@@ -14,13 +14,12 @@ from dudo._advice.first_move import FirstMove
 from dudo._advice.outlook import hidden_counts
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
 from dudo._advice.table_position import TablePosition
-from dudo._agents.hands import held
-from dudo._agents.turns import Mask
+from dudo._arrays import Doubles, Mask
 from dudo._engine.table.arrays import CALZA, CHALLENGE, EXACT, arrays_of, payoffs_of
 from dudo._engine.table.passes import evaluate
 from dudo._engine.table.subgame import TableSubgame
+from dudo._hands import held
 from dudo._solving.table import highest_safe_bid, risk_of
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO, NO_BID, Call, Outcome
 
 WORK = 40_000_000  # counted, not timed, so that the same question always gets the same answer

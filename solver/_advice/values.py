@@ -2,11 +2,9 @@
 
 from functools import cache, lru_cache
 
-import numpy as np
-
 from dudo._advice.position import Position
+from dudo._arrays import Doubles
 from dudo._engine.certificate import best_response_values
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
 
@@ -17,13 +15,12 @@ def stored_wins(position: Position) -> dict[int, Doubles]:
     The stored opponent must be able to get to `position`.
     """
     opponent, belief = position.profile.strategies[1 - position.seat], position.belief()
-    padded = np.pad(belief, (0, position.tables.prior.shape[1] - len(belief)))
 
     @cache  # merged openings share a node
     def from_node(node: int) -> Doubles:
         depth = len(position.bids) + 1
         return position.as_chances(
-            best_response_values(opponent, position.tables, node, depth, padded)
+            best_response_values(opponent, position.arrays, node, depth, belief)
         )
 
     wins = {}

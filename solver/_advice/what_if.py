@@ -12,6 +12,7 @@ from dudo._advice.continuation import Choices, Continuation
 from dudo._advice.position import Position
 from dudo._advice.suppositions import Ranges, checked_locks, checked_ranges
 from dudo._agents.turns import History
+from dudo._arrays import Doubles
 from dudo._bounds import Bounds, format_gap
 from dudo._engine.locks import Lock
 from dudo._engine.quantise import quantise
@@ -23,7 +24,6 @@ from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
 from dudo._policy.policy import Policy, profile_of
 from dudo._solving import machine
 from dudo._solving.floors import first_floor
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO, Bids, DudoError, Round, parse_bids
 
 SHARE = 0.7  # of a re-solve's work, which leaves time for the exact best responses
@@ -91,7 +91,7 @@ def what_if(
     chances = checked_ranges(position, {} if ranges is None else ranges)
     locked = checked_locks(position, chances, {} if locks is None else locks)
     searched = Continuation(
-        position.bids, _strategies(position, chances, locked, effort), locked, position.tables
+        position.bids, _strategies(position, chances, locked, effort), locked, position.arrays
     )
     # Where little is changed, the policy's own strategy beats a short search.
     candidates = searched, replace(searched, strategies=position.profile.strategies)
@@ -133,14 +133,14 @@ def _search(
     effort: float,
 ) -> Estimate:
     """A whole round, in which every hand is locked to the bids that lead to the position."""
-    bids, width = position.bids, position.tables.prior.shape[1]
+    bids, width = position.bids, position.arrays.prior.shape[1]
     leading = [Lock(bids[:turn], {bid: np.ones(width)}) for turn, bid in enumerate(bids)]
     given = [
         Lock(after, {bid: row for bid, row in choices.items() if bid != DUDO})
         for after, choices in locks.items()
     ]
     opener, responder = (np.maximum(each, LEAST_WEIGHT) for each in ranges)
-    game = Subgame(position.tables, ranges=(opener, responder), abstraction=abstraction)
+    game = Subgame(position.arrays, ranges=(opener, responder), abstraction=abstraction)
     search = Search.start(game, UPDATE_RULES[DEFAULT_UPDATE], [*leading, *given])
     work, iterations = SHARE * effort * resolve.WORK, effort * resolve.ITERATIONS
     with Threads(machine.cores()) as threads:

@@ -6,13 +6,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._agents.hands import every_hand, prior
 from dudo._agents.lookup import Lookup
 from dudo._agents.moves import Moves
 from dudo._agents.turns import (
     Biddings,
     History,
-    Mask,
     as_biddings,
     histories,
     history_of,
@@ -22,8 +20,9 @@ from dudo._agents.turns import (
     out_of_turn,
     seat_after,
 )
+from dudo._arrays import Doubles, Mask
+from dudo._hands import every_hand, prior
 from dudo._policy.profile import Profile
-from dudo._tables import Doubles
 from dudo.games._internal import (
     DUDO,
     Bids,

@@ -19,9 +19,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dudo._agents.hands import held, hidden_count, quantities_and_faces
-from dudo._agents.turns import Integers, Mask, legal_raises
-from dudo._tables import Doubles
+from dudo._agents.turns import legal_raises
+from dudo._arrays import Doubles, Integers, Mask
+from dudo._hands import held, hidden_count, quantities_and_faces
 from dudo.games._internal import DUDO, NO_BID, Round
 
 # A fitted player's name lists its weights in this order, and saved policies keep such names.

@@ -12,7 +12,7 @@ from scipy.optimize import approx_fprime, minimize
 from dudo._agents.fitted import HEAVIEST, TYPICAL, FittedPerson
 from dudo._agents.likelihood import Evidence, Explanation, Turns
 from dudo._agents.portrait import SCALES, Habit, Total, Yardstick, describe
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
 from dudo.games._internal import ME, NO_BID, Call, DudoError, Round, State
 
 SPREAD = 2.0  # how far a person's weight is expected to lie from the typical one

@@ -12,7 +12,6 @@ from dudo._agents.moves import Moves
 from dudo._agents.turns import (
     Biddings,
     History,
-    Mask,
     as_biddings,
     bidding_after,
     histories,
@@ -21,7 +20,7 @@ from dudo._agents.turns import (
     out_of_turn,
     seat_after,
 )
-from dudo._tables import Doubles
+from dudo._arrays import Doubles, Mask
 from dudo.games._internal import Call, DudoError, Hand, Round, parse_move
 
 TOLERANCE = 1e-5  # of a sum of probabilities, which may have been float32

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dudo._agents.fitted import choices
-from dudo._agents.hands import held, prior
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
+from dudo._hands import held, prior
 from dudo.games._internal import Hand, Round
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from dudo._agents.moves import Moves, spans
-from dudo._agents.turns import Biddings, Integers, Mask
+from dudo._agents.turns import Biddings
+from dudo._arrays import Doubles, Integers, Mask
 from dudo._engine.strategy import Strategy
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
 OFF_TREE = -1  # the node of a bidding that a strategy does not list

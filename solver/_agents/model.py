@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Protocol
 
 from dudo._agents.agent import LastBidAgent
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
 from dudo.games._internal import Round
 
 

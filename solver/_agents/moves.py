@@ -6,8 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._agents.turns import Integers, Mask
-from dudo._tables import Doubles
+from dudo._arrays import Doubles, Integers, Mask
 
 
 class Moves(NamedTuple):

@@ -13,8 +13,8 @@ from numbers import Real
 import numpy as np
 
 from dudo._agents.rule import rule_for
-from dudo._agents.turns import Mask, legal_raises
-from dudo._tables import Doubles
+from dudo._agents.turns import legal_raises
+from dudo._arrays import Doubles, Mask
 from dudo.games._internal import DUDO, NO_BID, DudoError, Round, quoted
 
 DOUBT = 1.5  # dice, over which a challenge goes from never to always

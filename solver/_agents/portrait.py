@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dudo._agents.fitted import TYPICAL
-from dudo._agents.hands import held, quantities_and_faces
 from dudo._agents.likelihood import Evidence, Explanation
 from dudo._agents.person import Person, habits_of
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
+from dudo._hands import held, quantities_and_faces
 from dudo.games._internal import DUDO, NO_BID
 
 SCALES = {

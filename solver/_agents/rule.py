@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._agents.agent import pure
-from dudo._agents.hands import held, hidden_count, quantities_and_faces
 from dudo._agents.model import ModelAgent
 from dudo._agents.turns import legal_raises
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
+from dudo._hands import held, hidden_count, quantities_and_faces
 from dudo.games._internal import DUDO, NO_BID, Round
 
 THRESHOLDS = (1, 2)

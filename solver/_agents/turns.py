@@ -3,12 +3,9 @@
 from functools import cache, reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dudo._arrays import Integers, Mask
 from dudo.games._internal import DUDO, NO_BID, Bidding, Call, Round
-
-Integers = NDArray[np.int64]
-Mask = NDArray[np.bool_]
 
 History = tuple[int, ...]
 """The actions so far. At a table they include each pass on a calza out of turn."""

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dudo._arrays import Doubles
 from dudo._chart.layout import Layout, layout_of, sides_of
-from dudo._tables import Doubles
 from dudo.games._internal import Round
 
 PIPS = 6  # of the spare die that mixes two moves

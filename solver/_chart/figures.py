@@ -4,12 +4,12 @@ import math
 from typing import NamedTuple
 
 from dudo._agents.agent import StoredAgent, TabularAgent
+from dudo._arrays import Doubles
 from dudo._chart.card import Card
 from dudo._chart.pocket import pocket_chances
 from dudo._evaluation.head_to_head import walked_chance
 from dudo._evaluation.last_bid import LastBidResponse
 from dudo._policy.policy import Policy, profile_of
-from dudo._tables import Doubles
 
 
 class Figures(NamedTuple):

@@ -3,7 +3,8 @@
 import numpy as np
 
 from dudo._agents.agent import Agent
-from dudo._agents.turns import Biddings, Integers, last_bids
+from dudo._agents.turns import Biddings, last_bids
+from dudo._arrays import Integers
 from dudo._evaluation.showdowns import Reals, Showdowns
 from dudo.games._internal import DUDO, Round
 

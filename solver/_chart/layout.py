@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._agents.turns import Integers
+from dudo._arrays import Integers
 from dudo.games._internal import DUDO, NO_BID, Bid, Round
 
 OPENING, LOW, ORDINARY, WILD = "opening", "low", "ordinary", "wild"

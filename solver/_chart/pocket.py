@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._agents.agent import pure
-from dudo._agents.hands import held, quantities_and_faces
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
+from dudo._hands import held, quantities_and_faces
 from dudo.games._internal import DUDO, NO_BID, Round, count_in_words, face_name, with_sides
 
 WIDTH = 60  # of the text, in characters

@@ -12,6 +12,7 @@ from statistics import fmean
 import numpy as np
 
 from dudo._agents.agent import Agent, StoredAgent
+from dudo._arrays import Doubles
 from dudo._chart.card import PIPS, Card, Cell, Side, chances_of
 from dudo._chart.figures import figures_of
 from dudo._chart.gradient import Gradient
@@ -19,7 +20,6 @@ from dudo._chart.layout import CHALLENGE, OPENING, layout_of, sides_of
 from dudo._evaluation.last_bid import LastBidResponse, TooManyNodesError
 from dudo._evaluation.showdowns import Reals
 from dudo._policy.policy import Policy, profile_of
-from dudo._tables import Doubles
 
 CLUTTER = 1e-3  # the score that each die roll, or change along a row, must be worth
 STEPS = 80  # of gradient ascent, for each seat

@@ -196,7 +196,7 @@ def _solve_one(
     from dudo._solving.interrupts import deferring_signals
     from dudo._solving.slices import compile_kernels
     from dudo._solving.solve import solve as solve_round
-    from dudo._tables import Stakes
+    from dudo._stakes import Stakes
 
     if state := saving.beside(path):
         place = saving.place_for(state, round, Stakes.alone(round), rule)  # refuses early too

@@ -14,7 +14,7 @@ from dudo._display import SEATS, percent
 if TYPE_CHECKING:
     from dudo._advice.position import Position
     from dudo._advice.what_if import WhatIf
-    from dudo._tables import Doubles
+    from dudo._arrays import Doubles
 
 SEAT_NUMBERS = {"opener": 0, "responder": 1, "0": 0, "1": 1}
 RARE = 0.005  # an action that is played less often, before and after, is left out

@@ -3,21 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from dudo._arrays import Floats, Mask
 from dudo._engine.cfr import Learner, extend_average
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.locks import Locked
-from dudo._engine.rebuild import Mask, rebuild
-from dudo._engine.subgame import Subgame
+from dudo._engine.rebuild import rebuild
+from dudo._engine.subgame import AnySubgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import START, Tree, realisation_plan
-from dudo._tables import Floats
 
 SEQUENCES_PER_PART = 60_000  # averaging or copying fewer is not worth a thread
 
+Game = TypeVar("Game", bound=AnySubgame)
 Arrays = TypeVar("Arrays")
 """An array, or a tuple that may hold arrays and further tuples."""
 
@@ -35,11 +36,11 @@ class Iterated(NamedTuple):
     recent: Floats  # [sequence]: the weighted sum of its reach
 
 
-class Backend(ABC):
+class Backend(ABC, Generic[Game]):
     """A step calls `iterate` and `average`, then `respond` and `propose` for each player that
     grows, and last `rebuild`."""
 
-    def __init__(self, game: Subgame, tree: Tree, locked: Locked, threads: Threads) -> None:
+    def __init__(self, game: Game, tree: Tree, locked: Locked, threads: Threads) -> None:
         self.game, self.tree, self.locked, self.threads = game, tree, locked, threads
         self._parts = 1 + len(tree.hand) // SEQUENCES_PER_PART
         self._bulk_threads = threads if self._parts > 1 else ONE_THREAD

@@ -10,6 +10,7 @@ import numpy as np
 from numpy import float32, uint32
 from numpy.typing import NDArray
 
+from dudo._arrays import COUNT_BITS, WIDTH, Floats, Indices
 from dudo._engine.jit import inlined, kernel
 from dudo._engine.locks import Locked, entries_among
 from dudo._engine.payoffs import (
@@ -22,11 +23,10 @@ from dudo._engine.payoffs import (
     value_replies,
 )
 from dudo._engine.simd import load, lookup, maximum, splat, store
-from dudo._engine.subgame import TOTAL, USUAL_FACES, KernelTables, aligned_empty
+from dudo._engine.subgame import TOTAL, USUAL_FACES, KernelArrays, aligned_empty
 from dudo._engine.sweep import UP, Sweep, visits_of
 from dudo._engine.tasks import NO_TICKET, Tasks, take, take_next
 from dudo._engine.tree import Tree, children, has_children, sequences
-from dudo._tables import COUNT_BITS, WIDTH, Floats, Indices
 
 NEVER = float32(-1e30)
 NEGLIGIBLE = float32(1e-10)  # a decision that the opponent reaches less often is not worth valuing
@@ -46,9 +46,9 @@ class Response(NamedTuple):
     choice: Indices  # [infoset]: that move's sequence, or 0 for the challenge
 
     @classmethod
-    def blank(cls, tables: KernelTables, tree: Tree, player: int) -> Self:
+    def blank(cls, arrays: KernelArrays, tree: Tree, player: int) -> Self:
         row = np.empty(len(tree.bid), uint32)
-        values = aligned_empty(_number_rows(tree, player, row), tables.counts.shape[1])
+        values = aligned_empty(_number_rows(tree, player, row), arrays.counts.shape[1])
         later, missed = np.zeros((2, len(tree.hand) + WIDTH), float32)
         infosets = len(tree.decision)
         return cls(
@@ -76,14 +76,14 @@ class Endings(NamedTuple):
     best: Floats  # [hand]: the value of its best move
 
     @classmethod
-    def room_for(cls, tables: KernelTables) -> Self:
-        faces, hands = tables.next_bid.shape[2], tables.counts.shape[1]
+    def room_for(cls, arrays: KernelArrays) -> Self:
+        faces, hands = arrays.next_bid.shape[2], arrays.counts.shape[1]
         return cls(np.empty(faces, np.uint8), aligned_empty(faces, WIDTH), aligned_empty(hands))
 
 
 @inlined
 def value_endings(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     player: int,
     decision: int,
@@ -93,19 +93,19 @@ def value_endings(
 ) -> None:
     """Fill `endings.bid` and `endings.value`, against the opponent's reach in `histogram[row]`."""
     for face in range(len(endings.bid)):
-        endings.bid[face] = tables.next_bid[player, tree.bid[decision], face]
+        endings.bid[face] = arrays.next_bid[player, tree.bid[decision], face]
     for node in children(tree, decision):
-        bid, face = tree.bid[node], tables.face[tree.bid[node]]
+        bid, face = tree.bid[node], arrays.face[tree.bid[node]]
         answered = (bid == endings.bid[face]) & has_children(tree, node)
-        endings.bid[face] = tables.next_bid[player, bid, face] if answered else endings.bid[face]
+        endings.bid[face] = arrays.next_bid[player, bid, face] if answered else endings.bid[face]
     for face in range(len(endings.bid)):
-        value = showdown(tables, player, endings.bid[face], histogram, row)
+        value = showdown(arrays, player, endings.bid[face], histogram, row)
         store(endings.value, face, value if endings.bid[face] else splat(NEVER))
 
 
 @inlined
 def _add_best_moves(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     response: Response,
     batch: Batch,
@@ -114,10 +114,10 @@ def _add_best_moves(
     endings: Endings,
 ) -> None:
     """Add the value of each hand's best move at `decision` to its parent's row."""
-    player, place, counts = batch.player, decision - batch.first_reply, tables.counts
-    value_endings(tables, tree, player, decision, scratch.histogram, place, endings)
+    player, place, counts = batch.player, decision - batch.first_reply, arrays.counts
+    value_endings(arrays, tree, player, decision, scratch.histogram, place, endings)
     ending, best, values = endings.value, endings.best, response.values
-    face = tables.face[tree.bid[decision]]
+    face = arrays.face[tree.bid[decision]]
     store(ending, face, maximum(load(ending, face), splat(0) - load(scratch.called, place)))
 
     blocks = range(0, len(best), WIDTH)
@@ -129,8 +129,8 @@ def _add_best_moves(
             store(best, block, maximum(load(best, block), value))
     for node in children(tree, decision):
         if has_children(tree, node):
-            row, shift = response.row[node], COUNT_BITS * tables.face[tree.bid[node]]
-            challenged = showdown(tables, player, tree.bid[node], scratch.histogram, place)
+            row, shift = response.row[node], COUNT_BITS * arrays.face[tree.bid[node]]
+            challenged = showdown(arrays, player, tree.bid[node], scratch.histogram, place)
             for block in blocks:
                 value = lookup(counts, (player, block), shift, challenged)
                 value += load(values, (row, block))
@@ -146,7 +146,7 @@ def _add_best_moves(
 
 @inlined
 def _add_locked_moves(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     locked: Locked,
     response: Response,
@@ -156,10 +156,10 @@ def _add_locked_moves(
 ) -> None:
     """Add the value of what each hand must do at `decision` to its parent's row."""
     values = response.values[response.row[tree.parent[decision]]]
-    shift = COUNT_BITS * tables.face[tree.bid[decision]]
+    shift = COUNT_BITS * arrays.face[tree.bid[decision]]
     called = scratch.called[decision - batch.first_reply]
     for hand in range(len(values)):
-        values[hand] -= called[tables.counts[batch.player, hand] >> shift & 7]
+        values[hand] -= called[arrays.counts[batch.player, hand] >> shift & 7]
     first, end = tree.first_child[decision], tree.first_child[decision + 1]
     for entry in entries_among(locked, tree.first_sequence[first], tree.first_sequence[end]):
         sequence = locked.sequence[entry]
@@ -172,7 +172,7 @@ def _add_locked_moves(
 
 @inlined
 def _value_node(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     locked: Locked,
     response: Response,
@@ -185,15 +185,15 @@ def _value_node(
     bid, row, forgone = tree.bid[node], response.row[node], splat(0)
     for reply in children(tree, node):
         place = reply - batch.first_reply
-        forgone -= showdown(tables, batch.player, bid, scratch.histogram, place)
+        forgone -= showdown(arrays, batch.player, bid, scratch.histogram, place)
     for block in range(0, len(endings.best), WIDTH):
-        value = lookup(tables.counts, (batch.player, block), COUNT_BITS * tables.face[bid], forgone)
+        value = lookup(arrays.counts, (batch.player, block), COUNT_BITS * arrays.face[bid], forgone)
         store(response.values, (row, block), value)
     for reply in children(tree, node):
         if locked.decided[reply]:
-            _add_locked_moves(tables, tree, locked, response, batch, reply, scratch)
+            _add_locked_moves(arrays, tree, locked, response, batch, reply, scratch)
         elif scratch.histogram[reply - batch.first_reply, TOTAL] > NEGLIGIBLE:
-            _add_best_moves(tables, tree, response, batch, reply, scratch, endings)
+            _add_best_moves(arrays, tree, response, batch, reply, scratch, endings)
     for sequence in sequences(tree, node):
         response.later[sequence] = response.values[row, tree.hand[sequence]]
 
@@ -219,7 +219,7 @@ def _compare_with_tree(tree: Tree, response: Response, batch: Batch, scratch: Sc
 
 @kernel
 def respond(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     locked: Locked,
     reach: Floats,
@@ -238,11 +238,11 @@ def respond(
                 continue
             batch = batch_of(tree, visit)
             replies = batch.first_reply, batch.end_reply
-            sum_histograms(tables, tree, 1 - batch.player, reach, *replies, scratch.histogram)
-            value_replies(tables, tree, batch, scratch)
-            value_raises(tables, tree, batch, response.later, scratch)
+            sum_histograms(arrays, tree, 1 - batch.player, reach, *replies, scratch.histogram)
+            value_replies(arrays, tree, batch, scratch)
+            value_raises(arrays, tree, batch, response.later, scratch)
             for node in range(batch.first_node, batch.end_node):
                 if has_children(tree, node) or node == batch.player:
-                    _value_node(tables, tree, locked, response, batch, node, scratch, endings)
+                    _value_node(arrays, tree, locked, response, batch, node, scratch, endings)
             _compare_with_tree(tree, response, batch, scratch)
         ticket = take_next(tasks)

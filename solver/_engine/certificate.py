@@ -10,10 +10,11 @@ import numpy as np
 from numpy import uint32
 from numpy.typing import NDArray
 
+from dudo._arrays import COUNT_BITS, WIDTH, Doubles, Indices, RoundArrays, round_arrays
 from dudo._engine.jit import inlined, kernel
 from dudo._engine.simd import load, lookup, maximum, store
 from dudo._engine.strategy import Strategy
-from dudo._tables import COUNT_BITS, WIDTH, Doubles, Indices, Stakes, Tables, tables_of
+from dudo._stakes import Stakes
 from dudo.games._internal import DUDO, MAX_DICE
 
 ROUNDING = 1e-12
@@ -50,16 +51,16 @@ class _Path(NamedTuple):
 
 def guarantee(strategy: Strategy, stakes: Stakes) -> float:
     """The chance that `strategy` wins against a best response."""
-    tables, seat = tables_of(strategy.round, stakes, strategy.seat), strategy.seat
-    values = best_response_values(strategy, tables, 0, 0, tables.prior[seat])
-    return max(0.0, (1 - float(values @ tables.prior[1 - seat])) / 2 - ROUNDING)
+    arrays, seat = round_arrays(strategy.round, stakes, strategy.seat), strategy.seat
+    values = best_response_values(strategy, arrays, 0, 0, arrays.prior[seat])
+    return max(0.0, (1 - float(values @ arrays.prior[1 - seat])) / 2 - ROUNDING)
 
 
 def best_response_values(
-    strategy: Strategy, tables: Tables, node: int, depth: int, reach: Doubles
+    strategy: Strategy, arrays: RoundArrays, node: int, depth: int, reach: Doubles
 ) -> Doubles:
     """What each of the opponent's hands makes by best play from `node`, summed over `reach`."""
-    levels, (faces, hands) = len(tables.face) + 2, tables.counts.shape[1:]
+    levels, (faces, hands) = len(arrays.face) + 2, arrays.counts.shape[1:]
     path = _Path(
         node=np.zeros(levels, np.int64),
         size=np.zeros(levels, np.int64),
@@ -72,31 +73,31 @@ def best_response_values(
         payoff=np.zeros((faces, WIDTH)),
     )
     path.node[depth], path.size[depth] = node, hands
-    path.hand[depth], path.reach[depth] = np.arange(hands), reach
-    arrays = (getattr(strategy, name) for name in _Nodes._fields)
-    _walk(tables, _Nodes(*arrays), path, depth)
+    path.hand[depth], path.reach[depth, : len(reach)] = np.arange(hands), reach
+    stored = (getattr(strategy, name) for name in _Nodes._fields)
+    _walk(arrays, _Nodes(*stored), path, depth)
     values: Doubles = path.value[depth]
     return values
 
 
 @inlined
 def _showdown(
-    tables: Tables, nodes: _Nodes, path: _Path, bidder: int, bid: int, held: int
+    arrays: RoundArrays, nodes: _Nodes, path: _Path, bidder: int, bid: int, held: int
 ) -> float:
     """The best responder's payoff if `bid` is challenged, holding `held` of its face."""
     total = 0.0
     for count in range(COUNTS):
-        total += path.histogram[tables.face[bid], count] * tables.payoff[bidder, bid, held + count]
+        total += path.histogram[arrays.face[bid], count] * arrays.payoff[bidder, bid, held + count]
     return -total if bidder == nodes.seat else total
 
 
 @inlined
-def _enter_strategy_turn(tables: Tables, nodes: _Nodes, path: _Path, depth: int) -> None:
+def _enter_strategy_turn(arrays: RoundArrays, nodes: _Nodes, path: _Path, depth: int) -> None:
     """Start the node's value with the strategy's challenges. Its raises are added on the way up."""
     node, other = path.node[depth], 1 - nodes.seat
     bid, first, end = nodes.action[node], nodes.first_child[node], nodes.first_child[node + 1]
-    face, share, total = tables.face[bid], path.share[depth], path.total
-    held, challenging = tables.counts[nodes.seat, face], path.histogram[face]
+    face, share, total = arrays.face[bid], path.share[depth], path.total
+    held, challenging = arrays.counts[nodes.seat, face], path.histogram[face]
     played = range(nodes.first_sequence[first], nodes.first_sequence[end])
     for sequence in played:
         total[nodes.hand[sequence]] += nodes.weight[sequence]
@@ -116,15 +117,15 @@ def _enter_strategy_turn(tables: Tables, nodes: _Nodes, path: _Path, depth: int)
             challenging[uint32(held[hand])] += share[hand] * nodes.weight[sequence]
 
     for count in range(COUNTS):
-        path.payoff[face, count] = _showdown(tables, nodes, path, other, bid, count)
+        path.payoff[face, count] = _showdown(arrays, nodes, path, other, bid, count)
     payoff = load(path.payoff, face)
     for block in range(0, len(total), WIDTH):
-        value = lookup(tables.packed_counts, (other, block), COUNT_BITS * face, payoff)
+        value = lookup(arrays.packed_counts, (other, block), COUNT_BITS * face, payoff)
         store(path.value, (depth, block), value)
 
 
 @inlined
-def _enter_responder_turn(tables: Tables, nodes: _Nodes, path: _Path, depth: int) -> None:
+def _enter_responder_turn(arrays: RoundArrays, nodes: _Nodes, path: _Path, depth: int) -> None:
     """Start the node's value with the best responder's best move that ends the round."""
     node, other, faces = path.node[depth], 1 - nodes.seat, len(path.histogram)
     last = nodes.action[node]
@@ -132,24 +133,24 @@ def _enter_responder_turn(tables: Tables, nodes: _Nodes, path: _Path, depth: int
     for place in range(path.size[depth]):
         hand, reach = path.hand[depth, place], path.reach[depth, place]
         for face in range(faces):
-            path.histogram[face, uint32(tables.counts[nodes.seat, face, hand])] += reach
+            path.histogram[face, uint32(arrays.counts[nodes.seat, face, hand])] += reach
     path.value[depth] = -np.inf
     for face in range(faces):
-        bid = tables.next_bid[last, face]
+        bid = arrays.next_bid[last, face]
         while depth == 0 and 0 < bid <= nodes.merged:
-            bid = tables.next_bid[bid, face]
+            bid = arrays.next_bid[bid, face]
         for child in range(nodes.first_child[node], nodes.first_child[node + 1]):
             if nodes.action[child] == bid:
-                bid = tables.next_bid[bid, face]
+                bid = arrays.next_bid[bid, face]
         for count in range(COUNTS):
-            best = _showdown(tables, nodes, path, other, bid, count) if bid else -np.inf
-            if depth > 0 and face == tables.face[last]:
-                best = max(best, _showdown(tables, nodes, path, nodes.seat, last, count))
+            best = _showdown(arrays, nodes, path, other, bid, count) if bid else -np.inf
+            if depth > 0 and face == arrays.face[last]:
+                best = max(best, _showdown(arrays, nodes, path, nodes.seat, last, count))
             path.payoff[face, count] = best
     for face in range(faces):
         payoff = load(path.payoff, face)
         for block in range(0, len(path.total), WIDTH):
-            value = lookup(tables.packed_counts, (other, block), COUNT_BITS * face, payoff)
+            value = lookup(arrays.packed_counts, (other, block), COUNT_BITS * face, payoff)
             store(path.value, (depth, block), maximum(load(path.value, (depth, block)), value))
 
 
@@ -171,7 +172,7 @@ def _step_down(nodes: _Nodes, path: _Path, depth: int, child: int) -> None:
 
 
 @kernel
-def _walk(tables: Tables, nodes: _Nodes, path: _Path, top: int) -> None:
+def _walk(arrays: RoundArrays, nodes: _Nodes, path: _Path, top: int) -> None:
     """Fill `path.value[top]`, depth first from `path.node[top]`.
 
     A cached kernel may not recurse, hence the stack.
@@ -180,9 +181,9 @@ def _walk(tables: Tables, nodes: _Nodes, path: _Path, top: int) -> None:
     while True:
         node = path.node[depth]
         if depth % 2 == nodes.seat:
-            _enter_strategy_turn(tables, nodes, path, depth)
+            _enter_strategy_turn(arrays, nodes, path, depth)
         else:
-            _enter_responder_turn(tables, nodes, path, depth)
+            _enter_responder_turn(arrays, nodes, path, depth)
         following = np.int64(nodes.first_child[node])
         if following < nodes.first_child[node + 1] and nodes.action[following] == DUDO:
             following += 1

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy import float32, uint32
 
+from dudo._arrays import Doubles, Floats, Indices
 from dudo._engine.jit import inlined, kernel, subroutine
 from dudo._engine.locks import Locked, entries_among
 from dudo._engine.payoffs import (
@@ -19,11 +20,10 @@ from dudo._engine.payoffs import (
     value_raises,
     value_replies,
 )
-from dudo._engine.subgame import KernelTables
+from dudo._engine.subgame import KernelArrays
 from dudo._engine.sweep import DOWN, Sweep, visits_of
 from dudo._engine.tasks import NO_TICKET, Tasks, take, take_next
 from dudo._engine.tree import START, Tree, sequences
-from dudo._tables import Doubles, Floats, Indices
 
 ZERO = float32(0)
 TINY = float32(1e-18)  # smaller numbers are flushed, or they would decay into slow denormals
@@ -166,7 +166,7 @@ def _update(
 
 @kernel
 def iterate(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     learner: Learner,
     locked: Locked,
@@ -194,9 +194,9 @@ def iterate(
                 continue
             replies = batch.first_reply, batch.end_reply
             opponent = 1 - batch.player
-            sum_histograms(tables, tree, opponent, buffers.reach, *replies, scratch.histogram)
-            value_replies(tables, tree, batch, scratch)
-            value_raises(tables, tree, batch, buffers.later, scratch)
+            sum_histograms(arrays, tree, opponent, buffers.reach, *replies, scratch.histogram)
+            value_replies(arrays, tree, batch, scratch)
+            value_raises(arrays, tree, batch, buffers.later, scratch)
             _update(tree, learner, locked, buffers.later, row, batch, scratch)
             if batch.first_node <= START:
                 for deal in sequences(tree, batch.player):

@@ -6,15 +6,15 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
+from dudo._arrays import COUNT_BITS, WIDTH, Floats, Indices
 from dudo._engine.best_response import Endings, Response, value_endings
 from dudo._engine.jit import inlined, kernel
 from dudo._engine.payoffs import showdown, sum_histograms
 from dudo._engine.simd import store
-from dudo._engine.subgame import TOTAL, KernelTables
+from dudo._engine.subgame import TOTAL, KernelArrays
 from dudo._engine.sweep import DOWN, Sweep, visits_of
 from dudo._engine.tasks import NO_TICKET, Tasks, count_up, take, take_next
 from dudo._engine.tree import START, Tree, children, has_children, sequences
-from dudo._tables import COUNT_BITS, WIDTH, Floats, Indices
 
 RESPONSE_WEIGHT = float32(0.4)
 """How much the best response's own reach counts in a gain. The average strategy's is the rest.
@@ -82,13 +82,13 @@ class Arrivals(NamedTuple):
     challenged: Floats  # [bid, count]: the payoff there if that bid is challenged
 
     @classmethod
-    def room_for(cls, tables: KernelTables) -> Self:
-        hands, entries = tables.counts.shape[1], tables.histogram.shape[2]
+    def room_for(cls, arrays: KernelArrays) -> Self:
+        hands, entries = arrays.counts.shape[1], arrays.histogram.shape[2]
         return cls(
             np.empty(hands, PROPOSAL),
             np.zeros(hands, np.uint32),
             np.empty((1, entries), float32),
-            np.empty((len(tables.face), WIDTH), float32),
+            np.empty((len(arrays.face), WIDTH), float32),
         )
 
 
@@ -123,7 +123,7 @@ def _list_arrivals(
 
 @inlined
 def _best_raise(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     response: Response,
     decision: int,
@@ -140,7 +140,7 @@ def _best_raise(
     for node in children(tree, decision):
         if has_children(tree, node):
             bid = tree.bid[node]
-            value = challenged[bid, counts >> COUNT_BITS * tables.face[bid] & 7]
+            value = challenged[bid, counts >> COUNT_BITS * arrays.face[bid] & 7]
             value += response.values[response.row[node], hand]
             best, best_bid = (value, bid) if value > best else (best, best_bid)
     return best, best_bid
@@ -150,7 +150,7 @@ def _best_raise(
 def _record(tree: Tree, new: Proposals, trail: Trail) -> None:
     """Keep a proposal, unless the tree has it and rounding made it look new."""
     new["node"] = 0
-    for node in children(tree, new["decision"]):
+    for node in children(tree, int(new["decision"])):
         if tree.bid[node] == new["bid"]:
             if new["infoset"]:
                 for sequence in sequences(tree, node):
@@ -166,7 +166,7 @@ def _record(tree: Tree, new: Proposals, trail: Trail) -> None:
 
 @inlined
 def _propose_at(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     player: int,
     response: Response,
@@ -179,19 +179,19 @@ def _propose_at(
 ) -> None:
     """Propose a move at `decision` for those of the first `count` arrivals that gain by it."""
     last, histogram, challenged = tree.bid[decision], arrivals.histogram, arrivals.challenged
-    value_endings(tables, tree, player, decision, histogram, 0, endings)
-    store(challenged, last, showdown(tables, 1 - player, last, histogram, 0))
+    value_endings(arrays, tree, player, decision, histogram, 0, endings)
+    store(challenged, last, showdown(arrays, 1 - player, last, histogram, 0))
     for node in children(tree, decision):
-        store(challenged, tree.bid[node], showdown(tables, player, tree.bid[node], histogram, 0))
+        store(challenged, tree.bid[node], showdown(arrays, player, tree.bid[node], histogram, 0))
     for infoset in range(tree.first_infoset[decision], tree.first_infoset[decision + 1]):
         arrivals.infoset[tree.hand[tree.previous[infoset]]] = infoset
 
     for new in arrivals.hands[:count]:
-        hand, counts = new["hand"], tables.counts[player, new["hand"]]
+        hand, counts = new["hand"], arrays.counts[player, new["hand"]]
         infoset = arrivals.infoset[hand] * (tree.decision[arrivals.infoset[hand]] == decision)
         held = response.advantage[infoset]
-        held -= challenged[last, counts >> COUNT_BITS * tables.face[last] & 7]
-        best, bid = _best_raise(tables, tree, response, decision, hand, counts, challenged, endings)
+        held -= challenged[last, counts >> COUNT_BITS * arrays.face[last] & 7]
+        best, bid = _best_raise(arrays, tree, response, decision, hand, counts, challenged, endings)
         gain = (best - held) * new["weight"]
         if gain > threshold:
             new["decision"], new["infoset"], new["bid"], new["gain"] = decision, infoset, bid, gain
@@ -200,7 +200,7 @@ def _propose_at(
 
 @kernel
 def propose(
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     prior: Floats,
     reach: Floats,
@@ -224,7 +224,8 @@ def propose(
             visit = sweep.visits[number]
             if visit[1] != DOWN:
                 continue
-            player, first, end, followed = np.int64(visit[0]), visit[2], visit[3], trail.followed
+            player, followed = int(np.int64(visit[0])), trail.followed
+            first, end = visit[2], visit[3]
             for sequence in range(tree.first_sequence[first], tree.first_sequence[end]):
                 infoset = tree.infoset[sequence]
                 chosen = (response.choice[infoset] == sequence) & followed[tree.previous[infoset]]
@@ -239,8 +240,8 @@ def propose(
                 for arrival in hands[:count]:
                     heaviest = max(heaviest, arrival["weight"])
                 for reply in children(tree, node):
-                    sum_histograms(tables, tree, 1 - player, reach, reply, reply + 1, histogram)
+                    sum_histograms(arrays, tree, 1 - player, reach, reply, reply + 1, histogram)
                     if 2 * heaviest * histogram[0, TOTAL] > threshold and not decided[reply]:
                         found = reply, count, trail, arrivals, endings
-                        _propose_at(tables, tree, player, response, threshold, *found)
+                        _propose_at(arrays, tree, player, response, threshold, *found)
         ticket = take_next(tasks)

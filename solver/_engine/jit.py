@@ -15,7 +15,7 @@ import platformdirs
 from numba.core.caching import FunctionCache
 from numba.core.codegen import get_host_cpu_features
 
-from dudo._tables import COUNT_BITS, WIDTH
+from dudo._arrays import COUNT_BITS, WIDTH
 from dudo.games._internal import DUDO, MAX_DICE, DudoError
 
 P = ParamSpec("P")

@@ -10,10 +10,10 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
+from dudo._arrays import Doubles, Floats, Indices
 from dudo._engine.jit import inlined
-from dudo._engine.subgame import Subgame
+from dudo._engine.subgame import AnySubgame
 from dudo._engine.tree import Tree
-from dudo._tables import Doubles, Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,8 @@ class Lock:
     def chances(self, bids: NDArray[np.uint8], hands: NDArray[np.uint16]) -> Doubles:
         """The probability of each of these bids, for the hand in the same place."""
         rows, table = self._table
-        return table[rows[bids], hands.clip(max=table.shape[1] - 1)]
+        chances: Doubles = table[rows[bids], hands.clip(max=table.shape[1] - 1)]
+        return chances
 
     @cached_property
     def _table(self) -> tuple[NDArray[np.intp], Doubles]:
@@ -57,7 +58,7 @@ class Locked(NamedTuple):
     pinned: NDArray[np.bool_]  # [sequence]: whether it must stay in the tree
 
     @classmethod
-    def of(cls, game: Subgame, tree: Tree, locks: Sequence[Lock], iterations: int) -> Self:
+    def of(cls, game: AnySubgame, tree: Tree, locks: Sequence[Lock], iterations: int) -> Self:
         """Also locks the sequences of the game's fixed opponent, if it has one."""
         decided, pinned = np.zeros(len(tree.bid), bool), np.zeros(len(tree.hand), bool)
         entries = [np.empty((4, 0))]

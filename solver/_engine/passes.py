@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy import float32
 
+from dudo._arrays import WIDTH, Floats
 from dudo._engine.backend import AfterUpdate, Backend, Iterated
 from dudo._engine.best_response import Endings, Response, respond
 from dudo._engine.cfr import Buffers, Learner, iterate
@@ -17,12 +18,11 @@ from dudo._engine.sweep import Sweep, threads_for
 from dudo._engine.tasks import Tasks
 from dudo._engine.threads import Threads
 from dudo._engine.tree import Tree
-from dudo._tables import WIDTH, Floats
 
 SEQUENCES_PER_CALL = 20_000_000  # Python sees Ctrl-C only between kernel calls
 
 
-class Passes(Backend):
+class Passes(Backend[Subgame]):
     def __init__(self, game: Subgame, tree: Tree, locked: Locked, threads: Threads) -> None:
         super().__init__(game, tree, locked, threads)
         self._crew = threads_for(tree, threads.count)
@@ -51,7 +51,7 @@ class Passes(Backend):
 
         def run(tree: Tree, sweep: Sweep, rows: Floats) -> None:
             tasks = Tasks.of(sweep.after, len(rows))
-            found = game.tables, tree, learner, self.locked, buffers, rows, sweep, tasks
+            found = game.kernel_arrays, tree, learner, self.locked, buffers, rows, sweep, tasks
             self._run(tasks, lambda: iterate(*found, self._scratch(), game.prior, payoffs))
 
         done = 0
@@ -75,15 +75,15 @@ class Passes(Backend):
         return Iterated(done, (first, second if game.fixed else 1 - first), buffers.recent)
 
     def respond(self, player: int, reach: Floats) -> float:
-        tables, tree = self.game.tables, self._seen[player]
-        self._response = response = Response.blank(tables, tree, player)
+        arrays, tree = self.game.kernel_arrays, self._seen[player]
+        self._response = response = Response.blank(arrays, tree, player)
         tasks = Tasks.of(self._sweeps[player].after)
-        found = tables, tree, self.locked, reach, response, self._sweeps[player], tasks
-        self._run(tasks, lambda: respond(*found, self._scratch(), Endings.room_for(tables)))
+        found = arrays, tree, self.locked, reach, response, self._sweeps[player], tasks
+        self._run(tasks, lambda: respond(*found, self._scratch(), Endings.room_for(arrays)))
         return self.game.chance(player, response.values[0].astype(float) @ self.game.prior[player])
 
     def propose(self, player: int, prior: Floats, reach: Floats, bar: float) -> None:
-        tables, tree, fixed = self.game.tables, self._seen[player], self.game.fixed
+        arrays, tree, fixed = self.game.kernel_arrays, self._seen[player], self.game.fixed
         response, self._response = self._response, None  # it is as large as the rest of the search
         assert response
         if fixed and fixed.player == player:
@@ -97,7 +97,7 @@ class Passes(Backend):
             self._run(
                 tasks,
                 lambda: propose(
-                    tables, tree, *found, Arrivals.room_for(tables), Endings.room_for(tables)
+                    arrays, tree, *found, Arrivals.room_for(arrays), Endings.room_for(arrays)
                 ),
             )
             return trail
@@ -113,6 +113,6 @@ class Passes(Backend):
         """This thread's own."""
         if (thread := threading.get_ident()) not in self._scratches:
             self._scratches[thread] = Scratch.for_batches(
-                self.game.tables, self.tree, self._both.visits
+                self.game.kernel_arrays, self.tree, self._both.visits
             )
         return self._scratches[thread]

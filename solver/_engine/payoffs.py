@@ -11,19 +11,19 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy import float32
 
+from dudo._arrays import COUNT_BITS, WIDTH, Floats, Indices
 from dudo._engine.jit import inlined, subroutine
 from dudo._engine.simd import WIDE, Vector, load, load_wide, lookup, splat, splat_wide, store
 from dudo._engine.subgame import (
     COUNTS,
     TOTAL,
     USUAL_FACES,
-    KernelTables,
+    KernelArrays,
     aligned_empty,
     aligned_zeros,
 )
 from dudo._engine.sweep import Visits
 from dudo._engine.tree import Tree
-from dudo._tables import COUNT_BITS, WIDTH, Floats, Indices
 from dudo.games._internal import MAX_DICE
 
 
@@ -62,24 +62,24 @@ class Scratch(NamedTuple):
     infoset_regret: Floats  # [infoset]: the sum of its positive regrets
 
     @classmethod
-    def for_batches(cls, tables: KernelTables, tree: Tree, visits: Visits) -> Self:
+    def for_batches(cls, arrays: KernelArrays, tree: Tree, visits: Visits) -> Self:
         nodes = visits[:, 2:4].T
         replies = tree.first_child[nodes]
         held = tree.first_sequence[nodes], tree.first_sequence[tree.first_child[replies]]
         spans = np.array([nodes, replies, *held, tree.first_infoset[replies]])
         most = (spans[:, 1] - spans[:, 0]).max(axis=1).tolist()
         return cls(
-            aligned_empty(most[1], tables.histogram.shape[2]),
+            aligned_empty(most[1], arrays.histogram.shape[2]),
             aligned_empty(most[1], WIDTH),
             np.empty(most[0] + 1, np.uint32),
-            aligned_zeros(most[0] + 1, tables.next_bid.shape[2], WIDTH),
+            aligned_zeros(most[0] + 1, arrays.next_bid.shape[2], WIDTH),
             *np.empty((6, max(most[2:]) + WIDTH), float32),
         )
 
 
 @inlined
 def sum_histograms(
-    tables: KernelTables, tree: Tree, player: int, reach: Floats, first: int, end: int, out: Floats
+    arrays: KernelArrays, tree: Tree, player: int, reach: Floats, first: int, end: int, out: Floats
 ) -> None:
     """Sum the `reach` of each of `player`'s nodes from `first` to `end` into a row of `out`.
 
@@ -92,28 +92,28 @@ def sum_histograms(
         total, current = splat_wide(0), first
         for sequence in range(tree.first_sequence[first], tree.first_sequence[end]):
             node = tree.node[sequence]
-            own = load_wide(tables.histogram, (player, tree.hand[sequence], entry))
+            own = load_wide(arrays.histogram, (player, tree.hand[sequence], entry))
             total = total * splat_wide(node == current) + splat_wide(reach[sequence]) * own
             store(out, (node - first, entry), total)
             current = node
 
 
 @inlined
-def showdown(tables: KernelTables, bidder: int, bid: int, histogram: Floats, row: int) -> Vector:
+def showdown(arrays: KernelArrays, bidder: int, bid: int, histogram: Floats, row: int) -> Vector:
     """The bidder's payoff if `bid` is challenged, by how many of its face one player holds.
 
     It is summed over the other player's hands, as they are weighted in `histogram[row]`.
     """
-    place, first = np.uint64(row), np.uint64(MAX_DICE * tables.face[bid])  # unsigned is faster
-    total = splat(histogram[place, TOTAL]) * load(tables.payoff, (bidder, bid))
+    place, first = np.uint64(row), np.uint64(MAX_DICE * arrays.face[bid])  # unsigned is faster
+    total = splat(histogram[place, TOTAL]) * load(arrays.payoff, (bidder, bid))
     for held in range(1, COUNTS):
         reach = splat(histogram[place, first + np.uint64(held)])
-        total += reach * load(tables.payoff, (bidder, bid, held))
+        total += reach * load(arrays.payoff, (bidder, bid, held))
     return total
 
 
 @subroutine
-def value_replies(tables: KernelTables, tree: Tree, batch: Batch, scratch: Scratch) -> None:
+def value_replies(arrays: KernelArrays, tree: Tree, batch: Batch, scratch: Scratch) -> None:
     """Fill `node_value` with what it changes that the opponent may raise and be challenged.
 
     Reads `histogram`, and fills `called` and `answered` on the way.
@@ -124,11 +124,11 @@ def value_replies(tables: KernelTables, tree: Tree, batch: Batch, scratch: Scrat
         node, row = tree.parent[reply], reply - batch.first_reply
         slot, current = np.uint32(slot + (node != current)), node
         scratch.answered_node[slot] = node
-        called = showdown(tables, 1 - player, tree.bid[reply], scratch.histogram, row)
-        forgone = showdown(tables, player, tree.bid[node], scratch.histogram, row)
+        called = showdown(arrays, 1 - player, tree.bid[reply], scratch.histogram, row)
+        forgone = showdown(arrays, player, tree.bid[node], scratch.histogram, row)
         reply_place, own_place = (
-            (slot, tables.face[tree.bid[reply]]),
-            (slot, tables.face[tree.bid[node]]),
+            (slot, arrays.face[tree.bid[reply]]),
+            (slot, arrays.face[tree.bid[node]]),
         )
         store(scratch.called, row, called)
         store(answered, reply_place, load(answered, reply_place) - called)
@@ -157,7 +157,7 @@ def value_replies(tables: KernelTables, tree: Tree, batch: Batch, scratch: Scrat
 
 @subroutine
 def value_raises(
-    tables: KernelTables, tree: Tree, batch: Batch, later: Floats, scratch: Scratch
+    arrays: KernelArrays, tree: Tree, batch: Batch, later: Floats, scratch: Scratch
 ) -> None:
     """Fill `raise_value`: what a raise gains if it is challenged, plus `later[sequence]`.
 
@@ -167,10 +167,10 @@ def value_raises(
     for node in range(batch.first_raise, batch.end_raise):
         reply, bid = tree.parent[node], tree.bid[node]
         row, block = reply - batch.first_reply, np.int64(tree.first_sequence[node])
-        raising = showdown(tables, batch.player, bid, scratch.histogram, row)
+        raising = showdown(arrays, batch.player, bid, scratch.histogram, row)
         spared = load(scratch.called, row)
-        own_shift = COUNT_BITS * tables.face[bid]
-        reply_shift = COUNT_BITS * tables.face[tree.bid[reply]]
+        own_shift = COUNT_BITS * arrays.face[bid]
+        reply_shift = COUNT_BITS * arrays.face[tree.bid[reply]]
         while True:
             value = lookup(tree.counts, block, own_shift, raising) + load(later, block)
             value += lookup(tree.counts, block, reply_shift, spared)

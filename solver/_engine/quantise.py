@@ -6,10 +6,10 @@ import numpy as np
 from numpy import uint32
 from numpy.typing import NDArray
 
+from dudo._arrays import Floats, Indices
 from dudo._engine.jit import kernel
 from dudo._engine.strategy import Strategy, lowest_bid
 from dudo._engine.tree import START, Tree, multiply_down
-from dudo._tables import Floats, Indices
 from dudo.games._internal import DUDO, Round
 
 COARSEST, FINEST = 4, 2**24

@@ -11,15 +11,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import Indices, Mask
 from dudo._engine.cfr import Learner
 from dudo._engine.growth import Proposals
 from dudo._engine.jit import kernel
-from dudo._engine.subgame import Subgame
+from dudo._engine.subgame import AnySubgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import START, STORED, Tree
-from dudo._tables import Indices
-
-Mask = NDArray[np.bool_]
 
 
 class Merge(NamedTuple):
@@ -99,7 +97,7 @@ def _mark_kept(tree: Tree, proposals: Proposals, kept: Mask, infosets: Mask, nod
 
 
 def rebuild(
-    game: Subgame,
+    game: AnySubgame,
     tree: Tree,
     learner: Learner,
     proposals: Proposals,

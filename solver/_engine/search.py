@@ -8,19 +8,19 @@ This file makes the decisions, and a `Backend` does the array work.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from dudo._arrays import Floats
 from dudo._engine.backend import AfterUpdate, Backend, Iterated, never
 from dudo._engine.cfr import Learner
 from dudo._engine.locks import Lock, Locked
 from dudo._engine.passes import Passes
-from dudo._engine.subgame import Subgame
+from dudo._engine.subgame import AnySubgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree, realisation_plan
 from dudo._engine.updates import UpdateRule, schedule_of
-from dudo._tables import Floats
 
 # These were tuned by the work to reach a gap, which is not sensitive to any of them.
 GROWTH, FIRST_GROWTH = 0.8, 500  # a step adds at most this share of sequences, plus this many
@@ -54,30 +54,30 @@ class Estimate(NamedTuple):
 
 @dataclass
 class Search:
-    game: Subgame
+    game: AnySubgame
     rule: UpdateRule
     tree: Tree
     learner: Learner
     iterations: int = 0
     pace: float = 1  # the share of sequences that the last step added
     locks: Sequence[Lock] = ()
-    backend: type[Backend] = Passes
+    backend: type[Backend[Any]] = Passes
     work: int = 0  # counted, not timed, so that the same inputs give the same result
 
     @classmethod
     def start(
         cls,
-        game: Subgame,
+        game: AnySubgame,
         rule: UpdateRule,
         locks: Sequence[Lock] = (),
-        backend: type[Backend] = Passes,
+        backend: type[Backend[Any]] = Passes,
     ) -> Self:
         """From the tree that has only what the locks need. Off it, every hand challenges."""
         tree = Tree.spanning(game, [bidding for lock in locks for bidding in lock.biddings])
         return cls(game, rule, tree, Learner.uniform(tree), locks=locks, backend=backend)
 
     @classmethod
-    def start_whole(cls, game: Subgame, rule: UpdateRule, most_bids: float = math.inf) -> Self:
+    def start_whole(cls, game: AnySubgame, rule: UpdateRule, most_bids: float = math.inf) -> Self:
         """From the whole tree, or from its biddings of up to `most_bids`."""
         tree = Tree.whole(game, most_bids)
         return cls(game, rule, tree, Learner.uniform(tree), pace=0)
@@ -128,13 +128,13 @@ class Search:
         schedule, _ = schedule_of(self.rule, self.iterations, count)
         self._iterate(self._backend(ONE_THREAD), schedule, interrupted, after_update)
 
-    def _backend(self, threads: Threads) -> Backend:
+    def _backend(self, threads: Threads) -> Backend[Any]:
         locked = Locked.of(self.game, self.tree, self.locks, self.iterations)
         return self.backend(self.game, self.tree, locked, threads)
 
     def _iterate(
         self,
-        backend: Backend,
+        backend: Backend[Any],
         schedule: Floats,
         interrupted: Callable[[], bool],
         after_update: AfterUpdate | None = None,
@@ -150,7 +150,7 @@ class Search:
         return min(FEWEST_ITERATIONS * max(1, BRISK / max(self.pace, 1e-9)), most, 200)
 
     def _grow(
-        self, backend: Backend, estimate: Estimate, growing: Mapping[int, float], room: int
+        self, backend: Backend[Any], estimate: Estimate, growing: Mapping[int, float], room: int
     ) -> None:
         """Fill `estimate.best`, add up to `room` sequences that gain most, and drop the unused."""
         size = len(self.tree.hand)

@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from dudo._tables import WIDTH
+from dudo._arrays import WIDTH
 
 Vector = Any  # exists only in compiled code
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._tables import Doubles, Indices
+from dudo._arrays import Doubles, Indices
 from dudo.games._internal import DUDO, DudoError, Round
 
 MOST_ACTIONS = 255  # an action is stored in a byte

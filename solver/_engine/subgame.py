@@ -8,9 +8,9 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import WIDTH, Doubles, Floats, Indices, RoundArrays
 from dudo._engine.simd import WIDE
-from dudo._tables import WIDTH, Doubles, Floats, Indices, Tables
-from dudo.games._internal import MAX_DICE
+from dudo.games._internal import MAX_DICE, NO_BID
 
 USUAL_FACES = 6  # loops over this many faces are unrolled, and dice with fewer are padded
 COUNTS = MAX_DICE + 1  # a hand holds 0 to 5 of a face
@@ -18,12 +18,14 @@ TOTAL = 0  # a histogram holds a total, and then for each face an entry for the 
 _CACHE_LINE = 16  # floats
 
 
-class KernelTables(NamedTuple):
+class KernelArrays(NamedTuple):
     """A subgame as the vector kernels read it. Player 0 is whoever moves first in the subgame."""
 
     face: NDArray[np.uint8]  # [bid]
     next_bid: NDArray[np.uint8]  # [player, bid, face]: the lowest raise on that face, or 0
-    counts: Indices  # [player, hand]: how many of each face it holds, as `Tables.packed_counts`
+    counts: (
+        Indices  # [player, hand]: how many of each face it holds, as `RoundArrays.packed_counts`
+    )
     histogram: Floats  # [player, hand, entry]: 1 for the total, and for its count of each face
     payoff: Floats  # [bidder, bid, count, other count]: to the bidder, if the bid is challenged
     # A histogram has no entry for a count of 0, so a higher count's payoff is what it adds to that.
@@ -55,27 +57,57 @@ class FixedOpponent(Protocol):
         """Its sequences in a `Tree`, with its deal first, and the row of `histogram` for each."""
 
 
+class AnyKernelArrays(Protocol):
+    """What a tree needs of a game's kernel arrays, at any number of players."""
+
+    @property
+    def face(self) -> NDArray[np.uint8]: ...
+    @property
+    def next_bid(self) -> NDArray[np.unsignedinteger]: ...
+    @property
+    def counts(self) -> Indices: ...
+
+
+class AnySubgame(Protocol):
+    """What the search needs of a `Subgame` or a table's. Only its back end knows which it is."""
+
+    @property
+    def players(self) -> int: ...
+    @property
+    def last_bid(self) -> int: ...
+    @property
+    def fixed(self) -> FixedOpponent | None: ...
+    @property
+    def prior(self) -> Floats: ...
+    @property
+    def hands(self) -> NDArray[np.bool_]: ...
+    @property
+    def dealt(self) -> Floats: ...
+    @property
+    def kernel_arrays(self) -> AnyKernelArrays: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Subgame:
     """By default, a whole round with every bid allowed."""
 
     players: ClassVar[int] = 2
 
-    round_tables: Tables  # with the stakes
+    arrays: RoundArrays  # with the stakes
     mover: int = 0  # the seat that moves first
-    last_bid: int = 0
+    last_bid: int = NO_BID
     ranges: tuple[Doubles, Doubles] | None = None  # of the mover and the opponent, by hand
     abstraction: Abstraction = field(default_factory=Abstraction)
     fixed: FixedOpponent | None = None
 
     def __getstate__(self) -> dict[str, object]:
-        """Without the kernels' tables, which a pickle would not keep aligned."""
+        """Without the kernels' arrays, which a pickle would not keep aligned."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def prior(self) -> Floats:
         """[player, hand]: the chance of holding it. Hands are padded, with a chance of 0."""
-        prior = self._by_player(self.round_tables.prior).astype(np.float32)
+        prior = self._by_player(self.arrays.prior).astype(np.float32)
         for row, chances in zip(prior, self.ranges or (), strict=False):
             row[: len(chances)] = chances
         return prior
@@ -84,9 +116,7 @@ class Subgame:
     def challenge_payoff(self) -> float:
         """What player 0 gets by challenging at once with every hand."""
         own, other = self.prior.astype(float)
-        return float(
-            self.round_tables.showdown(self.mover, 1 - self.mover, self.last_bid, other) @ own
-        )
+        return float(self.arrays.showdown(self.mover, 1 - self.mover, self.last_bid, other) @ own)
 
     def chance(self, player: int, value: float) -> float:
         """From the kernels' `value`. Player 1's is a gain over player 0 challenging at once."""
@@ -110,8 +140,8 @@ class Subgame:
         return dealt
 
     @cached_property
-    def tables(self) -> KernelTables:
-        real, floor = self.round_tables, self.abstraction.first_floor
+    def kernel_arrays(self) -> KernelArrays:
+        real, floor = self.arrays, self.abstraction.first_floor
         payoff = self._by_player(real.payoff)
         payoff[0, 0] = 0  # the node that deals player 0's hand makes no bid
         if floor > 1 and self.abstraction.merged:
@@ -122,23 +152,23 @@ class Subgame:
         by_counts[..., :COUNTS] = payoff[..., np.add.outer(range(COUNTS), range(COUNTS))]
         by_counts[:, :, 1:] -= by_counts[:, :, :1]
         packed = self._by_player(real.packed_counts)
-        return KernelTables(real.face, next_bid, packed, histogram, by_counts)
+        return KernelArrays(real.face, next_bid, packed, histogram, by_counts)
 
     def hand_histograms(self, spare_rows: int = 0) -> Floats:
-        """[player, hand, entry]: as in `KernelTables`."""
-        return histograms_of(self._by_player(self.round_tables.counts).mT, spare_rows)
+        """[player, hand, entry]: as in `KernelArrays`."""
+        return histograms_of(self._by_player(self.arrays.counts).mT, spare_rows)
 
     def _lowest_raises(self, later_floor: int) -> NDArray[np.uint8]:
         """[bid, face]: the lowest raise that the abstraction allows a player, or 0."""
-        real, limits = self.round_tables, self.abstraction
+        real, abstraction = self.arrays, self.abstraction
         legal = np.pad(real.next_bid, [(0, 0), (0, max(0, USUAL_FACES - real.next_bid.shape[1]))])
         lowest = legal.copy()
-        if limits.first_floor > 1:
-            allowed = legal[limits.first_floor - (2 if limits.merged else 1)]
+        if abstraction.first_floor > 1:
+            allowed = legal[abstraction.first_floor - (2 if abstraction.merged else 1)]
             lowest[self.last_bid] = np.where(legal[self.last_bid], allowed, 0)
         below = np.arange(self.last_bid + 1, later_floor - 1)
         lowest[below] = legal[later_floor - 1]
-        if limits.same_face:
+        if abstraction.same_face:
             lowest[below, real.face[below]] = legal[below, real.face[below]]
         return lowest
 

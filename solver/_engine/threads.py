@@ -31,16 +31,16 @@ class Threads:
         results: list[Any] = [None] * len(parts)
         # A cancelled call stays in a busy pool's queue, where it must not keep a tree alive.
         task = [(work, parts, iter(range(len(parts))), results)]
-        helpers = [
+        others = [
             self._pool.submit(lambda: _take(*task[0]))
             for _ in range(min(self.count, len(parts)) - 1)
         ]
         try:
             _take(*task[0])
         finally:
-            for helper in helpers:
-                if not helper.cancel():
-                    helper.result()
+            for other in others:
+                if not other.cancel():
+                    other.result()
             task.clear()
         return results
 

@@ -20,10 +20,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import WIDTH, Floats, Indices
 from dudo._engine.jit import inlined, kernel
-from dudo._engine.subgame import Subgame
+from dudo._engine.subgame import AnySubgame
 from dudo._engine.threads import ONE_THREAD, Threads
-from dudo._tables import WIDTH, Floats, Indices
 
 START = 1
 
@@ -40,11 +40,11 @@ class Tree(NamedTuple):
     first_child: Indices  # [node + 1]
     first_sequence: Indices  # [node + 1]
     first_infoset: Indices  # [node + 1]
-    counts: Indices  # [sequence + WIDTH]: those of its hand, as in `KernelTables`
+    counts: Indices  # [sequence + WIDTH]: those of its hand, as in `KernelArrays`
 
     @classmethod
     def of(
-        cls, game: Subgame, *columns: NDArray[np.unsignedinteger], threads: Threads = ONE_THREAD
+        cls, game: AnySubgame, *columns: NDArray[np.unsignedinteger], threads: Threads = ONE_THREAD
     ) -> Self:
         """The tree with these `STORED` columns."""
         firsts = np.empty((3, len(columns[0]) + 1), np.uint32)
@@ -52,11 +52,11 @@ class Tree(NamedTuple):
         owners = tree.parent, tree.node, tree.decision
         threads.share(lambda part: _find_starts(owners[part], firsts[part]), range(len(owners)))
         tree.first_child[0] = START
-        _copy_counts(tree, game.tables.counts)
+        _copy_counts(tree, game.kernel_arrays.counts)
         return tree
 
     @classmethod
-    def spanning(cls, game: Subgame, biddings: Iterable[tuple[int, ...]] = ()) -> Self:
+    def spanning(cls, game: AnySubgame, biddings: Iterable[tuple[int, ...]] = ()) -> Self:
         """The tree in which every hand can make every bid of these biddings, and no other.
 
         At a table, none of them may be longer than one bid.
@@ -70,13 +70,15 @@ class Tree(NamedTuple):
         return cls._with_every_hand(game, *map(np.array, (bid, parent, owner)))
 
     @classmethod
-    def whole(cls, game: Subgame, most_bids: float = math.inf) -> Self:
+    def whole(cls, game: AnySubgame, most_bids: float = math.inf) -> Self:
         """The tree in which every hand has every raise, in biddings of up to `most_bids`.
 
         With no such limit, it doubles with each bid on the ladder.
         """
-        lowest = game.tables.next_bid[..., game.tables.face]
-        legal = (lowest > 0) & (np.arange(len(game.tables.face)) >= lowest)  # [player, bid, raise]
+        lowest = game.kernel_arrays.next_bid[..., game.kernel_arrays.face]
+        legal = (lowest > 0) & (
+            np.arange(len(game.kernel_arrays.face)) >= lowest
+        )  # [player, bid, raise]
         levels, parents = [np.array([0]), np.array([game.last_bid])], [np.array([0, 0])]
         while len(levels) - 2 < most_bids and (raises := legal[len(levels) % 2, levels[-1]]).any():
             parent, bid = np.nonzero(raises)
@@ -88,7 +90,11 @@ class Tree(NamedTuple):
 
     @classmethod
     def _with_every_hand(
-        cls, game: Subgame, bid: NDArray[np.intp], parent: NDArray[np.intp], owner: NDArray[np.intp]
+        cls,
+        game: AnySubgame,
+        bid: NDArray[np.intp],
+        parent: NDArray[np.intp],
+        owner: NDArray[np.intp],
     ) -> Self:
         holds = game.hands[owner]
         holds[START] = game.hands[1:].any(axis=0)

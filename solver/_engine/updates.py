@@ -10,7 +10,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._tables import Doubles, Floats
+from dudo._arrays import Doubles, Floats
 from dudo.games._internal import DudoError, quoted
 
 Setting = float | Callable[[int], float]

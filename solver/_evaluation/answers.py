@@ -3,9 +3,9 @@
 import numpy as np
 
 from dudo._agents.agent import Agent
-from dudo._agents.turns import History, Integers, Mask, histories
+from dudo._agents.turns import History, histories
+from dudo._arrays import Doubles, Integers, Mask
 from dudo._evaluation.response_tree import ResponseTree
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
 KEPT = 2_000_000  # probabilities

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from dudo._agents.agent import PureAgent, StoredAgent
 from dudo._agents.turns import Biddings, History, histories
-from dudo._tables import tables_of
+from dudo._arrays import round_arrays
 from dudo.games._internal import DUDO, NO_BID, Round
 
 Actions = NDArray[np.integer]
@@ -43,7 +43,7 @@ class StoredResponse(PureAgent):
             reach, actions = self._stored.reach(seat, bids), round.legal_actions(last)
             actions = actions if reach.any() else actions[:1]  # the policy never gets here
             values = [
-                tables_of(round).showdown(1 - seat, seat, last, reach)
+                round_arrays(round).showdown(1 - seat, seat, last, reach)
                 if action == DUDO
                 else self._stored.profile.response_values(seat, [*bids, action], reach)
                 for action in actions

@@ -7,14 +7,14 @@ import numpy as np
 
 from dudo._agents.adapters import AnyAgent, agents_for
 from dudo._agents.agent import Agent, LastBidAgent, StoredAgent
-from dudo._agents.hands import held, quantities_and_faces
-from dudo._agents.turns import History, Mask, last_bid, mover
+from dudo._agents.turns import History, last_bid, mover
+from dudo._arrays import Doubles, Mask
 from dudo._bounds import Bounds
 from dudo._evaluation.budget import GRACE, USUAL_SECONDS, Budget
 from dudo._evaluation.last_bid_play import StoredAgainstLastBid, between_last_bid_agents
 from dudo._evaluation.tabulating import tabulated
 from dudo._evaluation.walk import Positions, Walk
-from dudo._tables import Doubles
+from dudo._hands import held, quantities_and_faces
 from dudo.games._internal import DUDO, two_only
 
 SHORT_LADDER = 18  # up to this many bids, every position can be visited

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from dudo._agents.agent import PureAgent
 from dudo._agents.lookup import OFF_TREE
-from dudo._agents.turns import Biddings, Integers
+from dudo._agents.turns import Biddings
+from dudo._arrays import Integers, round_arrays
 from dudo._evaluation.showdowns import Reals, Showdowns
-from dudo._tables import tables_of
 from dudo.games._internal import DUDO, NO_BID, Round
 
 _Merged = tuple[Reals, Integers, Reals]
@@ -61,7 +61,7 @@ class LastBidResponse(PureAgent):
         self._first[1] = 1  # node 0 comes before any bid
         self._reach = self._showdowns.own_prior[None]
         self._raises: list[list[_Raises]] = [[] for _ in chances]  # by the response's bid
-        counts = tables_of(round).counts[seat, :, : chances.shape[2]]
+        counts = round_arrays(round).counts[seat, :, : chances.shape[2]]
         self._counts = np.vstack([np.ones(chances.shape[2]), counts]).astype(chances.dtype)
         self._parents = self._worth_trying()
         for bid in range(1, len(chances)):

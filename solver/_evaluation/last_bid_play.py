@@ -6,14 +6,13 @@ The walk would list every bidding that such an agent can make, though it treats 
 import numpy as np
 
 from dudo._agents.agent import BATCH, LastBidAgent
-from dudo._agents.hands import prior
 from dudo._agents.lookup import OFF_TREE, Lookup, stored_moves
 from dudo._agents.moves import spans
-from dudo._agents.turns import Integers
+from dudo._arrays import Doubles, Integers
 from dudo._engine.strategy import Strategy
 from dudo._evaluation.budget import Budget
 from dudo._evaluation.showdowns import Showdowns
-from dudo._tables import Doubles
+from dudo._hands import prior
 from dudo.games._internal import DUDO, NO_BID
 
 

@@ -13,10 +13,10 @@ import numpy as np
 
 from dudo._agents.agent import Agent, StoredAgent
 from dudo._agents.turns import History, histories
+from dudo._arrays import Doubles
 from dudo._evaluation.budget import Budget
 from dudo._evaluation.head_to_head import action_chances
 from dudo._evaluation.walk import Walk
-from dudo._tables import Doubles
 from dudo.games._internal import Hand
 
 MOST_LEAKS = 20

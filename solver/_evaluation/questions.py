@@ -8,10 +8,9 @@ guesses only steer: every bound comes from the `ResponseTree`.
 import numpy as np
 from numpy import float32
 
-from dudo._agents.turns import Integers
+from dudo._arrays import Doubles, Floats, Integers
 from dudo._evaluation import budget
 from dudo._evaluation.response_tree import ResponseTree
-from dudo._tables import Doubles, Floats
 
 GROWTH, LEAST_GROWTH = 0.1, 4  # a step adds this share of questions, and at least this many
 RUNNER_UP = 0.3  # the weight of a bid that seems just short of the best

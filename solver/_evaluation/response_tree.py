@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._agents.agent import Agent
-from dudo._agents.turns import Biddings, History, Integers, Mask, histories, legal_raises
+from dudo._agents.turns import Biddings, History, histories, legal_raises
+from dudo._arrays import Doubles, Integers, Mask
 from dudo._evaluation.budget import Budget
 from dudo._evaluation.counters import ListedResponse
 from dudo._evaluation.showdowns import Reals, Showdowns
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO, NO_BID
 
 MEMORY = 450e6  # bytes for the nodes of one seat. Passes over them need half as much again

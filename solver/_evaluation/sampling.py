@@ -7,10 +7,10 @@ import numpy as np
 
 from dudo._agents.adapters import AnyAgent, agents_for
 from dudo._agents.agent import Agent
-from dudo._agents.hands import held, prior, quantities_and_faces
-from dudo._agents.turns import Biddings, Integers, goes_on, last_bids, seat_after
+from dudo._agents.turns import Biddings, goes_on, last_bids, seat_after
+from dudo._arrays import Doubles, Integers
+from dudo._hands import held, prior, quantities_and_faces
 from dudo._policy.openspiel import action_of
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO, DudoError, Round, is_whole, quoted
 
 MOST_ROUNDS = 10_000_000  # which take a few gigabytes

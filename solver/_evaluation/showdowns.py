@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._tables import Tables, tables_of
+from dudo._arrays import RoundArrays, round_arrays
 from dudo.games._internal import Round
 
 Reals = NDArray[np.floating[Any]]
@@ -25,19 +25,23 @@ class Showdowns(NamedTuple):
 
     @classmethod
     def of(cls, round: Round, seat: int, dtype: type[np.floating[Any]] = np.float64) -> Self:
-        return cls.at_stakes(round, seat, tables_of(round), dtype)._replace(own_pays=None)
+        return cls.at_stakes(round, seat, round_arrays(round), dtype)._replace(own_pays=None)
 
     @classmethod
     def at_stakes(
-        cls, round: Round, seat: int, tables: Tables, dtype: type[np.floating[Any]] = np.float64
+        cls,
+        round: Round,
+        seat: int,
+        arrays: RoundArrays,
+        dtype: type[np.floating[Any]] = np.float64,
     ) -> Self:
         counts = np.arange(round.dice[seat] + 1)
         seats = [(each, len(round.hands(each))) for each in (seat, 1 - seat)]
-        own, other = (tables.counts[each][tables.face, :hands] for each, hands in seats)
+        own, other = (arrays.counts[each][arrays.face, :hands] for each, hands in seats)
         bids = np.arange(len(own))[:, None, None]
         holds = own[:, :, None] == counts
-        pays = tables.payoff[:, bids, counts[:, None] + other[:, None]]
-        priors = (tables.prior[each, :hands] for each, hands in seats)
+        pays = arrays.payoff[:, bids, counts[:, None] + other[:, None]]
+        priors = (arrays.prior[each, :hands] for each, hands in seats)
         return cls._make(
             each.astype(dtype) for each in (holds, pays[1 - seat], *priors, pays[seat])
         )

@@ -6,9 +6,9 @@ import numpy as np
 
 from dudo._agents.agent import Agent, TabularAgent
 from dudo._agents.foreign import TOLERANCE, ForeignAgent
-from dudo._agents.hands import every_hand
 from dudo._agents.turns import History, as_biddings
 from dudo._evaluation.budget import Budget
+from dudo._hands import every_hand
 from dudo.games._internal import DUDO, NO_BID, DudoError, Round
 
 SETTLED = 0.02  # the share of the time after which the agent's pace is taken to be known

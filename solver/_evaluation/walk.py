@@ -12,12 +12,12 @@ from typing import Self
 import numpy as np
 
 from dudo._agents.agent import BATCH, Agent, StoredAgent
-from dudo._agents.hands import held, prior, quantities_and_faces
 from dudo._agents.moves import Moves
-from dudo._agents.turns import Biddings, Integers, Mask, goes_on, last_bids, seat_after
+from dudo._agents.turns import Biddings, goes_on, last_bids, seat_after
+from dudo._arrays import Doubles, Integers, Mask
 from dudo._evaluation.budget import Budget
+from dudo._hands import held, prior, quantities_and_faces
 from dudo._policy.policy import Policy, profile_of
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO, Round
 
 MEMORY = 500e6  # bytes for the positions that wait, where the likeliest go first

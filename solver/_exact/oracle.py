@@ -1,19 +1,16 @@
 """Following a best response, to find the sequences that a restricted game lacks."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dudo._arrays import Doubles, Integers, Mask
 from dudo._exact.plans import History, Plan, Response, Sequences, by_decision
-from dudo._exact.program import ABSENT, TOLERANCE, Numbers
-from dudo._tables import Doubles
+from dudo._exact.program import ABSENT, TOLERANCE
 from dudo.games._internal import DUDO
 
 SLACK = 0.01  # a move may fall short of the best by this share of what there is to gain
 
-Mask = NDArray[np.bool_]
 
-
-def missing(response: Response, listed: dict[History, Numbers], plan: Plan) -> Sequences:
+def missing(response: Response, listed: dict[History, Integers], plan: Plan) -> Sequences:
     """The sequences that `response` needs, to do better than its seat can with the `listed` ones.
 
     It also follows the seat's own `plan`, which mends many places at once.

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from dudo._arrays import Integers
 from dudo._exact.plans import History, Plan, Sequences, rolls, truth
 from dudo._exact.rational import solve_exactly
 from dudo.games._internal import Round
@@ -24,7 +25,6 @@ TOLERANCE = 1e-9
 NOISE = 1e-11  # in a float solution, less than this is 0
 ABSENT = -1
 
-Numbers = NDArray[np.int64]
 
 _OPTIONS: dict[str, float] = {
     "primal_feasibility_tolerance": TOLERANCE,
@@ -36,8 +36,8 @@ _OPTIONS: dict[str, float] = {
 
 
 class Basis(NamedTuple):
-    columns: Numbers  # those that may be above 0
-    rows: Numbers  # those that hold with equality
+    columns: Integers  # those that may be above 0
+    rows: Integers  # those that hold with equality
 
 
 class Program:
@@ -45,13 +45,13 @@ class Program:
 
     def __init__(self, round: Round, interrupted: Callable[[], bool]) -> None:
         self.round = round
-        self.sequences: tuple[dict[History, Numbers], dict[History, Numbers]] = {}, {}
+        self.sequences: tuple[dict[History, Integers], dict[History, Integers]] = {}, {}
         """[seat][bidding][hand]: its column or row, or ABSENT."""
         self.size = 0  # in sequences
-        self._infosets: dict[History, Numbers] = {}  # likewise, by decision
+        self._infosets: dict[History, Integers] = {}  # likewise, by decision
         self._raises: defaultdict[History, list[History]] = defaultdict(list)
         self._constants: tuple[list[int], list[int]] = [], []  # of each column, and of each row
-        self._entries: list[Numbers] = []  # [3, entry]: column, row and coefficient
+        self._entries: list[Integers] = []  # [3, entry]: column, row and coefficient
         self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self._highs.silent()
         self._highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
@@ -148,13 +148,13 @@ class Program:
                 to_opener = (sign if neighbour == decision else -sign) * to_raiser[:, there]
                 self._enter(seat, numbers[:, None], other[neighbour][there], -to_opener)
 
-    def _number(self, axis: int, constants: Numbers) -> Numbers:
+    def _number(self, axis: int, constants: Integers) -> Integers:
         """Make room for new columns (axis 0) or rows, and return their numbers."""
         first = len(self._constants[axis])
         self._constants[axis].extend(constants.tolist())
         return np.arange(first, first + len(constants))
 
-    def _enter(self, seat: int, own: Numbers, other: Numbers, coefficient: Any) -> None:
+    def _enter(self, seat: int, own: Integers, other: Integers, coefficient: Any) -> None:
         """`own` runs along the axis of the seat's sequences, and `other` along the other axis."""
         column, row = (own, other) if seat == 0 else (other, own)
         entries = np.array(np.broadcast_arrays(column, row, coefficient)).reshape(3, -1)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import Doubles
 from dudo._engine.strategy import Strategy
 from dudo._exact.plans import History, Plan, by_decision
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO, NO_BID, Round
 
 RARE = 0.01  # below one over the longest ladder, so that every hand keeps an opening

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from dudo._bounds import Bounds
 from dudo._policy import stakes
 from dudo._policy.files import Summary
-from dudo._tables import MARGINS, Stakes
+from dudo._stakes import MARGINS, Stakes
 from dudo.games._internal import MAX_DICE, Round, two_only, with_sides
 
 

@@ -11,9 +11,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import Doubles
 from dudo._match.chain import MatchBounds, every_round, match_bounds
 from dudo._policy import store
-from dudo._tables import Doubles
 from dudo.games._internal import MAX_DICE, MAX_PLAYERS, Round, Rules, Table
 
 Dice = NDArray[np.int64]

@@ -8,7 +8,7 @@ from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
 from dudo._match.chain import rounds_from
 from dudo._policy import stakes, store
 from dudo._solving.stopping import StopCriteria, usual_gap
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from dudo._advice.advise import advise_at
 from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver, resolve
 from dudo._agents.agent import Agent
-from dudo._agents.turns import History, Mask
+from dudo._agents.turns import History
+from dudo._arrays import Doubles, Mask
 from dudo._policy import store
 from dudo._policy.policy import Policy, profile_of
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO, Round
 
 

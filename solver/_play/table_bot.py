@@ -7,12 +7,12 @@ import numpy as np
 from dudo._advice.resolve import Resolver, resolve
 from dudo._advice.table_position import Prize, TablePosition
 from dudo._agents.agent import Agent
-from dudo._agents.hands import prior
-from dudo._agents.turns import History, Mask, bidding_after
+from dudo._agents.turns import History, bidding_after
+from dudo._arrays import Doubles, Mask
+from dudo._hands import prior
 from dudo._policy import store
 from dudo._policy.policy import profile_of
 from dudo._policy.profile import Profile
-from dudo._tables import Doubles
 from dudo.games._internal import MAX_DICE, Bidding, Call, Round
 
 SHARE = 0.4  # of the work that advice gets

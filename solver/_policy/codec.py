@@ -10,7 +10,7 @@ from dudo._engine.strategy import Strategy
 from dudo._policy.archive import Count, Number, Reader, checked
 from dudo._policy.exploited import Exploited
 from dudo._policy.stakes import UNKNOWN, are_for_match, contradict, differ_in_match, in_match
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import DudoError, Round, parse_rules, quoted
 
 Blocks = dict[str, NDArray[Any]]

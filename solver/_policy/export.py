@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import Doubles
+from dudo._hands import held, prior
 from dudo._policy.profile import Profile
-from dudo._tables import Doubles
-from dudo.games._internal import DUDO, Bids, Call, Round, hand_chance, parse_bids
+from dudo.games._internal import DUDO, Bids, Call, Round, parse_bids
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -63,8 +64,7 @@ class _Exporter:
         self._actions = np.array(self._round.action_names, object)
         self._hands = [np.array([" ".join(map(str, h)) for h in own], object) for own in hands]
         self._bluffs = [_bluffs(self._round, seat) for seat in range(self._round.seats)]
-        sides = self._round.sides
-        self.dealt = [np.array([float(hand_chance(h, sides)) for h in own]) for own in hands]
+        self.dealt = [prior(self._round, seat) for seat in range(self._round.seats)]
 
     def from_here(self, bids: list[int], nodes: Nodes, reaches: Reaches | None) -> Iterator[Rows]:
         """Every decision that is stored or that self-play reaches. None stands for no reach."""
@@ -158,10 +158,10 @@ def _after(reaches: Reaches, seat: int, chances: Doubles) -> Reaches:
 
 def _bluffs(round: Round, seat: int) -> NDArray[np.bool_]:
     """[action, hand]: whether it is a bid on a face of which the hand has none, wilds included."""
-    hands, bluffs = round.hands(seat), np.zeros((len(round.moves), len(round.hands(seat))), bool)
-    for face in range(1, round.sides + 1):
-        bids = [round.action(bid) for bid in round.ladder if bid.face == face]
-        bluffs[bids] = [round.count(hand, face) == 0 for hand in hands]
+    bluffs = np.zeros((len(round.moves), len(round.hands(seat))), bool)
+    bluffs[1 : 1 + len(round.ladder)] = (
+        held(round, seat)[[bid.face - 1 for bid in round.ladder]] == 0
+    )
     return bluffs
 
 

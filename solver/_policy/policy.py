@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dudo._arrays import Doubles
 from dudo._bounds import Bounds, Certificate, Gains, format_bounds, format_gap, gap_of
 from dudo._display import html_table
 from dudo._exact.proof import proved_value
@@ -13,7 +14,6 @@ from dudo._files import as_path, taking_turns
 from dudo._policy import files
 from dudo._policy.files import Method, Summary
 from dudo._policy.profile import Profile
-from dudo._tables import Doubles
 from dudo._warnings import warn
 from dudo.games._internal import (
     DUDO,

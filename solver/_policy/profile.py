@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
+from dudo._arrays import Doubles, round_arrays
 from dudo._bounds import Gains
 from dudo._engine.strategy import Strategy
 from dudo._policy.stakes import RoundWithStakes
-from dudo._tables import Doubles, tables_of
 from dudo.games._internal import DUDO, Call, DudoError
 
 
@@ -57,8 +55,7 @@ class Profile(RoundWithStakes):
         """
         from dudo._engine.certificate import best_response_values
 
-        strategy, tables = self.strategies[seat], tables_of(self.round, self.stakes, seat)
+        strategy, arrays = self.strategies[seat], round_arrays(self.round, self.stakes, seat)
         if (node := strategy.find(bids)) is None or not reach.any():
-            return tables.showdown(1 - seat, 1 - seat, bids[-1], reach)
-        padded = np.pad(reach, (0, tables.prior.shape[1] - len(reach)))
-        return best_response_values(strategy, tables, node, len(bids), padded)
+            return arrays.showdown(1 - seat, 1 - seat, bids[-1], reach)
+        return best_response_values(strategy, arrays, node, len(bids), reach)

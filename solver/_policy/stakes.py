@@ -8,7 +8,7 @@ import numpy as np
 
 from dudo._bounds import Bounds
 from dudo._policy.exploited import Exploited, title_of
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 Known = Callable[[Round], Bounds]

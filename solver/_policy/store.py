@@ -17,7 +17,7 @@ from dudo._policy.archive import DamagedError
 from dudo._policy.exploited import title_of
 from dudo._policy.files import Summary, read_summary
 from dudo._policy.policy import Policy, for_round, read_policy, summarise, with_proof
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo._warnings import warn
 from dudo.games._internal import DudoError, Round, is_matchup, parse_round
 

@@ -67,7 +67,7 @@ def solve_for_verdict(round: Round, report: "Report") -> None:
     from dudo._engine.updates import UPDATE_RULES, default_update
     from dudo._solving.batch import Task, solve_here
     from dudo._solving.stopping import StopCriteria, usual_gap
-    from dudo._tables import Stakes
+    from dudo._stakes import Stakes
 
     store.make_folder(folder := store.data_folder())
     criteria = StopCriteria.of(round, min(usual_gap(round), gap_for_verdict(round)))

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import Doubles
 from dudo._policy.policy import Policy
 from dudo._rulecheck.tally import SeatTally, tally_self_play
-from dudo._tables import Doubles
 
 # Distances from the rounded-down average. The first and the last take in all beyond them.
 DISTANCES = range(-2, 4)

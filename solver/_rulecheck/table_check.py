@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from dudo._agents.agent import Agent, StoredAgent
-from dudo._agents.hands import every_hand, held, prior, quantities_and_faces
 from dudo._agents.rule import THRESHOLDS, follower, rule_for
 from dudo._agents.turns import bidding_after, goes_on, histories
+from dudo._arrays import Doubles
 from dudo._evaluation.walk import Visit, Walk
+from dudo._hands import every_hand, held, prior, quantities_and_faces
 from dudo._policy.policy import Policy, profile_of
 from dudo._rulecheck.habits import check_habits
 from dudo._rulecheck.table_response import least_loss
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO
 
 THRESHOLD = THRESHOLDS[-1]  # the advice as it is worded

@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from dudo._agents.hands import held, prior
 from dudo._agents.rule import rule_for
-from dudo._tables import Doubles
+from dudo._arrays import Doubles
+from dudo._hands import held, prior
 from dudo.games._internal import DUDO, NO_BID, Round
 
 Possible = tuple[int, ...]

@@ -6,9 +6,9 @@ import numpy as np
 
 from dudo._agents.rule import rule_for
 from dudo._agents.turns import histories, out_of_turn
+from dudo._arrays import Doubles
 from dudo._evaluation.walk import Visit, self_play
 from dudo._policy.policy import Policy, profile_of
-from dudo._tables import Doubles
 from dudo.games._internal import DUDO, format_hand
 
 NOTABLE = 1e-4  # a case that comes up in a smaller share of rounds is too rare to quote or draw

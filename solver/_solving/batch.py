@@ -27,7 +27,7 @@ from dudo._solving.slices import advance_elsewhere, compile_kernels
 from dudo._solving.solve import drive
 from dudo._solving.stopping import StopCriteria
 from dudo._solving.workers import POLL_SECONDS, Here, Workers, explaining_failures
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo._warnings import warn
 from dudo.games._internal import DudoError, Round
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
 from dudo._engine.search import Search
-from dudo._engine.subgame import Subgame
+from dudo._engine.subgame import AnySubgame
 from dudo._engine.table.certificate import values_and_gains
 from dudo._engine.table.passes import table_search
 from dudo._engine.tree import START, STORED, Tree
@@ -117,7 +117,7 @@ def _restore_search(search: Search, round: Round, arrays: codec.Blocks) -> None:
     _require(np.all((learner.strategy >= 0) & (learner.strategy < 1.001) & (learner.average >= 0)))
 
 
-def _check_tree(round: Round, game: Subgame, *columns: NDArray[np.int64]) -> None:
+def _check_tree(round: Round, game: AnySubgame, *columns: NDArray[np.int64]) -> None:
     """Raise unless the columns fit together as `tree` describes, which the kernels take on trust.
 
     A pointer that is out of range raises IndexError, which the reader reports as damage.
@@ -135,10 +135,12 @@ def _check_tree(round: Round, game: Subgame, *columns: NDArray[np.int64]) -> Non
     made, above = np.zeros(len(bid), np.int64), np.arange(len(bid))  # moves so far, by node
     while np.any(above > START):
         made, above = made + (above > START), parent[above]
-    asked, last = bid - len(game.tables.face), bid[parent]  # `asked` counts a calza's caller
+    asked, last = bid - len(game.kernel_arrays.face), bid[parent]  # `asked` counts a calza's caller
     mover = (made - 1 + np.maximum(asked, 0)) % round.seats
     raises, calzas = np.flatnonzero((made > 0) & (asked < 0)), asked >= 0
-    lowest = game.tables.next_bid[mover[raises], last[raises], game.tables.face[bid[raises]]]
+    lowest = game.kernel_arrays.next_bid[
+        mover[raises], last[raises], game.kernel_arrays.face[bid[raises]]
+    ]
     _require(np.all((lowest > 0) & (bid[raises] >= lowest)) and not np.any(calzas[parent]))
     _require(np.all(asked < round.calza + round.asked) and np.all(made[calzas] > 1))
     _require(np.all(game.hands[mover[node[deals:]], hand[deals:]]))

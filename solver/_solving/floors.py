@@ -15,9 +15,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from dudo._arrays import Doubles, round_arrays
 from dudo._engine.strategy import lowest_bid
 from dudo._engine.subgame import Abstraction, Subgame
-from dudo._tables import Doubles, Stakes, tables_of
+from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 SHORT_LADDER = 12
@@ -84,8 +85,8 @@ def _faces(round: Round) -> list[int]:
 
 def _risks(round: Round) -> Doubles:
     """Each opening's chance of being false. It rises in even steps through a quantity's faces."""
-    tables, face = tables_of(round), 2 if round.wild_face == 1 else 1
-    own, other = map(np.bincount, tables.counts[:, face - 1], tables.prior)
+    arrays, face = round_arrays(round), 2 if round.wild_face == 1 else 1
+    own, other = map(np.bincount, arrays.counts[:, face - 1], arrays.prior)
     at_most = np.cumsum(np.convolve(own, other))
     tops = {bid.quantity: a for a, bid in enumerate(round.ladder, 1) if bid.face != round.wild_face}
     risks: Doubles = np.interp(round.openings, [0, *tops.values()], [0, *at_most[:-1]])
@@ -101,4 +102,4 @@ def seat_floors(round: Round, floor: int) -> list[int]:
 def seats_game(round: Round, stakes: Stakes, seat: int, floor: int) -> Subgame:
     """The round in which `seat` keeps to the floor, and its opponent may make any bid."""
     abstraction = Abstraction(seat_floors(round, floor)[seat], merged=seat == 1)
-    return Subgame(tables_of(round, stakes, seat), abstraction=abstraction)
+    return Subgame(round_arrays(round, stakes, seat), abstraction=abstraction)

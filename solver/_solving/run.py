@@ -15,7 +15,7 @@ from dudo._policy.files import Method
 from dudo._policy.policy import Policy
 from dudo._policy.profile import Profile
 from dudo._solving.stopping import StopCriteria
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 SLICE_SHARE = 0.05  # a slice adds this share to the iterations so far, which bounds the overshoot

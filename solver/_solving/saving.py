@@ -18,7 +18,7 @@ from dudo._policy.stakes import are_for_match, game_title
 from dudo._solving.checkpoint import restore, save
 from dudo._solving.run import Run
 from dudo._solving.slices import fresh_run
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo._warnings import warn
 from dudo.games._internal import DudoError, Round
 

@@ -14,7 +14,7 @@ from dudo._solving.stopping import StopCriteria
 from dudo._solving.table import TableRun
 from dudo._solving.two_players import TwoPlayerRun
 from dudo._solving.whole_tree import TextbookRun
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import RULES, Round
 
 

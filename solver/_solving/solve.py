@@ -21,7 +21,7 @@ from dudo._solving.slices import advance_here, compile_kernels
 from dudo._solving.stopping import StopCriteria
 from dudo._solving.two_players import TwoPlayerRun
 from dudo._solving.whole_tree import check_size, chosen_iterations
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import DudoError, Round, check_variant, parse_round, quoted
 
 Callback = Callable[[Progress], object]

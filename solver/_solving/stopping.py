@@ -7,7 +7,7 @@ from sys import float_info
 from typing import Self
 
 from dudo._solving import machine
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import DudoError, Round
 
 FINEST_GAP = 1e-7  # float32 regrets get no further

@@ -21,7 +21,7 @@ from dudo._engine.threads import Threads
 from dudo._engine.updates import UpdateRule
 from dudo._solving.run import FINENESS, QUANTISING, Run
 from dudo._solving.stopping import StopCriteria
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import Bid, DudoError, Round
 
 NOTABLE = 0.05  # a profile is certified once it would close this much of the gap

@@ -18,7 +18,7 @@ from dudo._solving.floors import has_short_ladder, lower_floor, seat_floors, sea
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
 from dudo._solving.schedule import NARROWING, Schedule
 from dudo._solving.stopping import StopCriteria
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 GROWTH_BY_FLOOR = 2  # a floor that falls by a bid about doubles the tree

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import Floats
 from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
 from dudo._engine.quantise import quantise
@@ -20,7 +21,6 @@ from dudo._engine.tree import Tree, realisation_plan
 from dudo._engine.updates import schedule_of
 from dudo._solving.stopping import StopCriteria
 from dudo._solving.two_players import TwoPlayerRun
-from dudo._tables import Floats
 from dudo.games._internal import DudoError, Round, is_whole, quoted
 
 MOST_SEQUENCES = 4_000_000

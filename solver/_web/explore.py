@@ -7,8 +7,8 @@ import numpy as np
 from dudo._advice.advise import advise_at
 from dudo._advice.position import Position
 from dudo._advice.resolve import Resolver
+from dudo._arrays import Doubles
 from dudo._play.words import showdown
-from dudo._tables import Doubles
 from dudo._web.fields import Fields
 from dudo._web.solving import policy_for
 from dudo._web.views import View, advice_view, move_view, moves_view

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 from dudo._advice.position import Position
 from dudo._agents.agent import StoredAgent
-from dudo._agents.hands import held, prior
 from dudo._agents.turns import history_of
+from dudo._hands import held, prior
 from dudo._policy.policy import Policy, profile_of
 from dudo.games._internal import Bidding, Bids, DudoError, face_name, parse_bids
 from dudo.plots._style import (

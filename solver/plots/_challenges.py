@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dudo._agents.hands import hidden_count
 from dudo._agents.rule import THRESHOLDS
+from dudo._arrays import Doubles
+from dudo._hands import hidden_count
 from dudo._policy.policy import Policy, profile_of
 from dudo._rulecheck.tally import NOTABLE, SeatTally, tally_self_play
-from dudo._tables import Doubles
 from dudo.games._internal import MAX_DICE, Round
 from dudo.plots._style import ORANGE, RED, Canvas, Size, fit_heat_maps, heat_map, styled
 from dudo.plots._words import seat_name, source_of

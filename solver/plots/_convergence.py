@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from dudo._arrays import Doubles
 from dudo._bounds import format_gap, span_of
 from dudo._policy.policy import Policy, profile_of, summarise
-from dudo._tables import Doubles
 from dudo.games._internal import DudoError, quoted
 from dudo.plots._style import BLUE, GREEN, ORANGE, PINK, Canvas, Size, styled
 

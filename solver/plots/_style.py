@@ -8,7 +8,7 @@ from functools import wraps
 from numbers import Real
 from pathlib import Path
 from textwrap import fill
-from typing import Any, ParamSpec, cast
+from typing import Any, ParamSpec
 
 import numpy as np
 from matplotlib import colormaps, rc_context
@@ -16,8 +16,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from dudo._arrays import Doubles
 from dudo._files import as_path, writing
-from dudo._tables import Doubles
 from dudo.games._internal import DudoError, quoted
 
 P = ParamSpec("P")
@@ -84,7 +84,7 @@ class Canvas:
         elif size is not None:
             raise DudoError("a plot takes the size of its ax: give only one of them")
         else:
-            self.figure = cast(Figure, ax.figure.figure)  # the whole one, of any subfigure
+            self.figure = ax.figure.figure  # the whole one, of any subfigure
             self.width = ax.bbox.width / self.figure.dpi
 
     def in_line(self, title: str, height: float, count: int, sharey: bool = False) -> list[Axes]:

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from open_spiel.python.algorithms import exploitability
 
 import dudo
+from dudo._arrays import round_arrays
 from dudo._engine.certificate import guarantee
 from dudo._engine.quantise import quantise
 from dudo._engine.search import Search
 from dudo._engine.subgame import Abstraction, Subgame
 from dudo._engine.updates import UPDATE_RULES
 from dudo._policy.policy import profile_of
-from dudo._tables import Stakes, tables_of
+from dudo._stakes import Stakes
 from dudo.games._internal import RULES, parse_round
 from support import plain_rules as plain
 from support.altering import with_strategies
@@ -116,7 +117,7 @@ def test_a_spoiled_strategy_has_a_wider_gap(seat):
 def test_the_best_response_is_not_bound_by_the_seats_floor():
     """This responder is sound only if the opener keeps to the floor: it challenges a lower bid."""
     round = parse_round("2v2")
-    game = Subgame(tables_of(round), abstraction=Abstraction(round.action_ids["1x5"]))
+    game = Subgame(round_arrays(round), abstraction=Abstraction(round.action_ids["1x5"]))
     search = Search.start(game, UPDATE_RULES["dcfr"])
     estimate = [search.step({0: 1, 1: 1}) for _ in range(40)][-1]
     strategy = quantise(round, 1, 1, *estimate[:3], 1e6)

@@ -21,7 +21,7 @@ from dudo._match.chain import every_round
 from dudo._match.starts import criteria_for
 from dudo._solving import checkpoint, devices
 from dudo._solving.floors import first_floor, seats_game
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import DudoError, parse_round
 from support import mock_card
 from support.slow_response import slow_bounds
@@ -50,10 +50,8 @@ def grown(round, seat, update):
     floor = first_floor(round, 1e-2)
     random, game = np.random.default_rng(0), seats_game(round, Stakes.alone(round), seat, floor)
     ranges = tuple(random.dirichlet(np.full(len(round.hands(each)), 5)) for each in (0, 1))
-    payoff = game.round_tables.payoff * random.uniform(
-        0.9, 1, (*game.round_tables.payoff.shape[:2], 1)
-    )
-    game = replace(game, round_tables=game.round_tables._replace(payoff=payoff), ranges=ranges)
+    payoff = game.arrays.payoff * random.uniform(0.9, 1, (*game.arrays.payoff.shape[:2], 1))
+    game = replace(game, arrays=game.arrays._replace(payoff=payoff), ranges=ranges)
     search = Search.start(game, UPDATE_RULES[update])
     for _ in range(5):
         search.step({0: 1, 1: 1})

@@ -12,6 +12,7 @@ import pytest
 
 import dudo
 from dudo import _engine, _tables
+from dudo._arrays import round_arrays
 from dudo._engine import backend, growth, jit, sweep
 from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
@@ -25,7 +26,7 @@ from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree
 from dudo._engine.updates import UPDATE_RULES
 from dudo._solving.floors import first_floor, seats_game
-from dudo._tables import Stakes, tables_of
+from dudo._stakes import Stakes
 from dudo.games import _internal
 from dudo.games._internal import parse_round
 
@@ -140,7 +141,7 @@ def test_proposals_that_overflow_their_room_are_made_again_at_a_higher_bar(monke
 )
 def test_the_whole_tree_has_every_bidding_and_survives_a_rebuild(matchup, rules, sides):
     round = parse_round(matchup, rules, sides)
-    game = Subgame(tables_of(round))
+    game = Subgame(round_arrays(round))
     tree = Tree.whole(game)
     kept = np.ones(len(tree.hand), bool)
     again, _ = rebuild(game, tree, Learner.blank(tree), np.zeros(0, PROPOSAL), kept)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from dudo._arrays import round_arrays
 from dudo._engine.locks import Lock
 from dudo._engine.search import Search
 from dudo._engine.subgame import Subgame
 from dudo._engine.updates import UPDATE_RULES
-from dudo._tables import tables_of
 from dudo.games._internal import parse_round
 
 ROUND = parse_round("1v1", "no-wilds", 3)
@@ -14,7 +14,7 @@ ALWAYS = np.ones(3)
 
 
 def settled(*locks):
-    search = Search.start(Subgame(tables_of(ROUND)), UPDATE_RULES["dcfr"], locks)
+    search = Search.start(Subgame(round_arrays(ROUND)), UPDATE_RULES["dcfr"], locks)
     return [search.step({0: 1, 1: 1}) for _ in range(25)][-1]
 
 

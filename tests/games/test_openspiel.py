@@ -10,7 +10,7 @@ from open_spiel.python import observation, rl_environment
 from open_spiel.python.algorithms import cfr, exploitability, get_all_states
 
 import dudo.games
-from dudo._tables import tables_of
+from dudo._arrays import round_arrays
 from dudo.games._internal import OPTIONS, RULES, game_of, parse_round, state_of
 from support import plain_rules as plain
 from support.players import legal_names, play
@@ -31,20 +31,20 @@ def after(game, *moves):
 @pytest.mark.parametrize("rules", RULES)
 def test_the_tables_agree_with_a_walk_of_the_whole_game(rules):
     round = parse_round("2v1", rules, 3)
-    tables, terminals = tables_of(round), 0
+    arrays, terminals = round_arrays(round), 0
 
     def walk(state, hands, last):
         nonlocal terminals
         expected = set()
-        for face, bid in enumerate(tables.next_bid[last]):
+        for face, bid in enumerate(arrays.next_bid[last]):
             while bid:
                 expected.add(bid)
-                bid = tables.next_bid[bid, face]
+                bid = arrays.next_bid[bid, face]
         assert set(state.legal_actions()) - {0} == expected
         if last:
-            bidder, face = 1 - state.current_player(), tables.face[last]
-            count = tables.counts[0, face, hands[0]] + tables.counts[1, face, hands[1]]
-            assert state.child(0).returns()[bidder] == tables.payoff[bidder, last, count]
+            bidder, face = 1 - state.current_player(), arrays.face[last]
+            count = arrays.counts[0, face, hands[0]] + arrays.counts[1, face, hands[1]]
+            assert state.child(0).returns()[bidder] == arrays.payoff[bidder, last, count]
             dice = round.hands(0)[hands[0]] + round.hands(1)[hands[1]]
             assert count == plain.count(rules, 3, dice, face + 1)
             terminals += 1
@@ -54,7 +54,7 @@ def test_the_tables_agree_with_a_walk_of_the_whole_game(rules):
     root = load(rules=rules, dice0=2, sides=3).new_initial_state()
     for first, p in root.chance_outcomes():
         for second, q in root.child(first).chance_outcomes():
-            assert (p, q) == (tables.prior[0, first], tables.prior[1, second])
+            assert (p, q) == (arrays.prior[0, first], arrays.prior[1, second])
             walk(root.child(first).child(second), (first, second), 0)
     assert terminals >= 18 * 63
 

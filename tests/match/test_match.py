@@ -7,7 +7,7 @@ import dudo
 from dudo._match.chain import MatchBounds, match_bounds
 from dudo._policy import store
 from dudo._policy.files import read_summary
-from dudo._tables import MARGINS, Stakes
+from dudo._stakes import MARGINS, Stakes
 from dudo.games._internal import parse_round
 from support.slow_response import slow_bounds
 

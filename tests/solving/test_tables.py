@@ -17,7 +17,7 @@ from dudo._engine.updates import UPDATE_RULES
 from dudo._policy import store
 from dudo._policy.policy import profile_of
 from dudo._solving import checkpoint, table
-from dudo._tables import Stakes
+from dudo._stakes import Stakes
 from dudo.games._internal import parse_round
 from support import forging
 from support.slow_table import slow_values_and_gains

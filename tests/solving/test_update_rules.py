@@ -5,10 +5,10 @@ import pytest
 
 import dudo
 from dudo import UpdateRule
+from dudo._arrays import round_arrays
 from dudo._engine import cfr
 from dudo._engine.search import Search
 from dudo._engine.subgame import Subgame
-from dudo._tables import tables_of
 from dudo.games._internal import parse_round
 from support import plain_cfr
 
@@ -27,7 +27,7 @@ def textbook(update, iterations=7, **more):
 
 def searched_openings(rule, iterations):
     """[opening, hand]: the average strategy, as `plain_cfr` gives it."""
-    search = Search.start_whole(Subgame(tables_of(parse_round("1v1", "no-wilds", 3))), rule)
+    search = Search.start_whole(Subgame(round_arrays(parse_round("1v1", "no-wilds", 3))), rule)
     tree = search.tree
     openings = slice(tree.deals, tree.first_sequence[tree.first_child[2]])
     search.learner.challenge_regret[1 : tree.first_infoset[2]] = -1e9  # the opener must bid

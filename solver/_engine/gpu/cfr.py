@@ -4,12 +4,12 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
+from dudo._arrays import Doubles, Floats, Indices
 from dudo._engine.cfr import TINY, ZERO, Learner, Rates, extend_average, regretted
 from dudo._engine.gpu.links import Links, moves_at, reach_of, sum_after
 from dudo._engine.gpu.payoffs import gain_of
 from dudo._engine.jit import inlined
 from dudo._engine.tree import Tree
-from dudo._tables import Doubles, Floats, Indices
 
 
 @inlined

@@ -8,11 +8,11 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
+from dudo._arrays import Floats, Indices
 from dudo._engine.cfr import TINY, ZERO
 from dudo._engine.gpu.card import Launch, to_card, to_host
 from dudo._engine.jit import inlined
 from dudo._engine.tree import Tree
-from dudo._tables import Floats, Indices
 
 
 class Links(NamedTuple):

@@ -6,6 +6,7 @@ import cupy as cp
 import numpy as np
 from numpy import float32
 
+from dudo._arrays import Doubles, Floats
 from dudo._engine.backend import AfterUpdate, Backend, Iterated, to_keep
 from dudo._engine.cfr import Learner
 from dudo._engine.gpu import card
@@ -28,13 +29,12 @@ from dudo._engine.locks import Locked
 from dudo._engine.subgame import COUNTS, Subgame
 from dudo._engine.threads import Threads
 from dudo._engine.tree import START, Tree
-from dudo._tables import Doubles, Floats
 
 Pass = list[tuple[Launch, range]]
 """Launches in order, each with its items."""
 
 
-class GpuPasses(Backend):
+class GpuPasses(Backend[Subgame]):
     """Every array that it takes or returns is on the card, but for `schedule` and `prior`."""
 
     fetched = staticmethod(to_host)
@@ -44,10 +44,12 @@ class GpuPasses(Backend):
         super().__init__(game, tree, locked, threads)
         card.trim_pool()
         self.followed = cp.zeros(len(tree.hand), np.bool_)
-        self._tables, self._tree = viewed((to_card(game.tables), tree))  # for the kernels only
+        self._arrays, self._tree = viewed(
+            (to_card(game.kernel_arrays), tree)
+        )  # for the kernels only
         self._links, self._sides = viewed(Links.of(tree)), Side.both(tree)
         self._dealt, self._before = to_card(game.dealt), tree.previous[tree.infoset]
-        self._payoffs = Payoffs.room_for(game.tables, tree)
+        self._payoffs = Payoffs.room_for(game.kernel_arrays, tree)
         self._response: Response | None = None
         self._found = [Proposals.blank(1)]
 
@@ -89,15 +91,17 @@ class GpuPasses(Backend):
 
     def respond(self, player: int, reach: Floats) -> float:
         side, decisions = self._sides[player], self._sides[1 - player].nodes
-        response = Response.blank(self.game.tables, self.tree, player, side.nodes, self._payoffs)
+        response = Response.blank(
+            self.game.kernel_arrays, self.tree, player, side.nodes, self._payoffs
+        )
         self._response, seen = response, viewed(response)
         _run(self._valuing_bids(player, reach))
-        ending = Launch(value_ending, self._tables, self._tree, decisions, seen)
+        ending = Launch(value_ending, self._arrays, self._tree, decisions, seen)
         ending.over(range(len(decisions) * response.ending.shape[1]))
 
         levels = to_card(np.array([(level.start, level.stop) for level in side.node_levels]))
         entries = to_host(cp.searchsorted(response.answered, levels)) * response.values.shape[1]
-        valuing = Launch(value_hand, self._tables, self._tree, seen)
+        valuing = Launch(value_hand, self._arrays, self._tree, seen)
         for first, end in entries.tolist():
             valuing.over(range(first, end))
         comparing = Launch(compare_with_tree, self._tree, self._links, side.sequences, seen)
@@ -141,7 +145,7 @@ class GpuPasses(Backend):
         if not len(decisions) or not (places := int((ends := cp.cumsum(decisions))[-1])):
             return None
         new = Proposals.blank(places)
-        found = self._tables, self._tree, self._links, response, arrivals, ends - decisions, new
+        found = self._arrays, self._tree, self._links, response, arrivals, ends - decisions, new
         Launch(propose_after, *found).over(range(len(decisions)))
         gaining = cp.flatnonzero(new.gain > bar)
         return Proposals._make(column[gaining] for column in new)
@@ -149,7 +153,7 @@ class GpuPasses(Backend):
     def _valuing_bids(self, player: int, reach: Floats) -> Pass:
         """Fills the payoffs of `player`'s bids against the opponent's `reach`."""
         nodes, replies = self._sides[player].nodes, self._sides[1 - player].nodes
-        found, histogram = (self._tables, self._tree), self._payoffs.histogram
+        found, histogram = (self._arrays, self._tree), self._payoffs.histogram
         summing = Launch(sum_histogram, *found, 1 - player, replies, reach, histogram)
         return [
             (summing, range(len(replies) * histogram.shape[1])),
@@ -164,7 +168,9 @@ class GpuPasses(Backend):
 
     def _chance_by_deal(self, player: int, earned: Doubles) -> float:
         deals = self.tree.sequences_of(player)
-        return self.game.chance(player, float(to_host(earned)[deals] @ self.game.dealt[deals]))
+        return self.game.chance(
+            player, float(float(to_host(earned)[deals] @ self.game.dealt[deals]))
+        )
 
 
 def _run(launches: Pass) -> None:

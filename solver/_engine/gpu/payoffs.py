@@ -7,11 +7,11 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
+from dudo._arrays import COUNT_BITS, Floats
 from dudo._engine.cfr import ZERO
 from dudo._engine.jit import inlined
-from dudo._engine.subgame import COUNTS, TOTAL, KernelTables
+from dudo._engine.subgame import COUNTS, TOTAL, KernelArrays
 from dudo._engine.tree import START, Tree, children, sequences
-from dudo._tables import COUNT_BITS, Floats
 from dudo.games._internal import MAX_DICE
 
 
@@ -24,15 +24,15 @@ class Payoffs(NamedTuple):
     gains over challenging, if the hand then challenges any reply."""
 
     @classmethod
-    def room_for(cls, tables: KernelTables, tree: Tree) -> Self:
-        nodes, entries, faces = len(tree.bid), tables.histogram.shape[2], tables.next_bid.shape[2]
+    def room_for(cls, arrays: KernelArrays, tree: Tree) -> Self:
+        nodes, entries, faces = len(tree.bid), arrays.histogram.shape[2], arrays.next_bid.shape[2]
         return cls(cp.empty((nodes, entries), float32), cp.empty((nodes, faces, COUNTS), float32))
 
 
 @inlined
 def sum_histogram(
     item: int,
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     player: int,
     nodes: NDArray[np.int64],
@@ -43,24 +43,24 @@ def sum_histogram(
     node, entry = nodes[item // histogram.shape[1]], item % histogram.shape[1]
     total = ZERO
     for sequence in sequences(tree, node):
-        total += reach[sequence] * tables.histogram[player, tree.hand[sequence], entry]
+        total += reach[sequence] * arrays.histogram[player, tree.hand[sequence], entry]
     histogram[node, entry] = total
 
 
 @inlined
-def showdown(tables: KernelTables, bidder: int, bid: int, histogram: Floats, count: int) -> float32:
+def showdown(arrays: KernelArrays, bidder: int, bid: int, histogram: Floats, count: int) -> float32:
     """The bidder's payoff if `bid` is challenged, and one player holds `count` of its face."""
-    total: float32 = histogram[TOTAL] * tables.payoff[bidder, bid, 0, count]
+    total: float32 = histogram[TOTAL] * arrays.payoff[bidder, bid, 0, count]
     for held in range(1, COUNTS):
-        reach = histogram[MAX_DICE * tables.face[bid] + held]
-        total += reach * tables.payoff[bidder, bid, held, count]
+        reach = histogram[MAX_DICE * arrays.face[bid] + held]
+        total += reach * arrays.payoff[bidder, bid, held, count]
     return total
 
 
 @inlined
 def value_bid(
     item: int,
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     player: int,
     nodes: NDArray[np.int64],
@@ -73,13 +73,13 @@ def value_bid(
         gain[face, count] = 0
     if node > START:
         last, histogram = tree.bid[tree.parent[node]], payoffs.histogram[tree.parent[node]]
-        own += showdown(tables, player, bid, histogram, count)
-        gain[tables.face[last], count] += showdown(tables, 1 - player, last, histogram, count)
+        own += showdown(arrays, player, bid, histogram, count)
+        gain[arrays.face[last], count] += showdown(arrays, 1 - player, last, histogram, count)
     for reply in children(tree, node):
         last, histogram = tree.bid[reply], payoffs.histogram[reply]
-        own -= showdown(tables, player, bid, histogram, count)
-        gain[tables.face[last], count] -= showdown(tables, 1 - player, last, histogram, count)
-    gain[tables.face[bid], count] += own
+        own -= showdown(arrays, player, bid, histogram, count)
+        gain[arrays.face[last], count] -= showdown(arrays, 1 - player, last, histogram, count)
+    gain[arrays.face[bid], count] += own
 
 
 @inlined

@@ -6,14 +6,13 @@ import cupy as cp
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import WIDTH, Indices, Mask
 from dudo._engine.cfr import Learner
 from dudo._engine.gpu.card import Launch
 from dudo._engine.gpu.links import starts, unbroken
 from dudo._engine.gpu.response import Proposals
 from dudo._engine.jit import inlined
-from dudo._engine.rebuild import Mask
 from dudo._engine.tree import START, STORED, Tree
-from dudo._tables import WIDTH, Indices
 
 
 @inlined

@@ -7,15 +7,15 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
+from dudo._arrays import Floats, Indices
 from dudo._engine.best_response import NEGLIGIBLE, NEVER
 from dudo._engine.cfr import ZERO
 from dudo._engine.gpu.links import Links, infosets_after, moves_at, sum_after
 from dudo._engine.gpu.payoffs import Payoffs, count_of, gain_of, showdown
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.jit import inlined
-from dudo._engine.subgame import COUNTS, TOTAL, KernelTables
+from dudo._engine.subgame import COUNTS, TOTAL, KernelArrays
 from dudo._engine.tree import Tree, children, has_children
-from dudo._tables import Floats, Indices
 
 
 class Response(NamedTuple):
@@ -35,7 +35,7 @@ class Response(NamedTuple):
     @classmethod
     def blank(
         cls,
-        tables: KernelTables,
+        arrays: KernelArrays,
         tree: Tree,
         player: int,
         nodes: NDArray[np.int64],
@@ -53,7 +53,7 @@ class Response(NamedTuple):
             cp.empty((len(tree.bid), COUNTS), float32),
             answered,
             row,
-            cp.empty((len(answered), tables.counts.shape[1]), float32),
+            cp.empty((len(answered), arrays.counts.shape[1]), float32),
             cp.zeros(len(tree.decision), float32),
             cp.zeros(len(tree.hand), np.bool_),
             cp.zeros(len(tree.hand), float32),
@@ -90,22 +90,22 @@ class Proposals(NamedTuple):
 
 @inlined
 def value_ending(
-    item: int, tables: KernelTables, tree: Tree, decisions: NDArray[np.int64], response: Response
+    item: int, arrays: KernelArrays, tree: Tree, decisions: NDArray[np.int64], response: Response
 ) -> None:
     """Fill `ending`, its payoff and `called`. An item is one face at one of `decisions`."""
     player, faces = response.player, response.ending.shape[1]
     decision, face = decisions[item // faces], item % faces
     last, histogram = tree.bid[decision], response.payoffs.histogram[decision]
-    bid = tables.next_bid[player, last, face]
+    bid = arrays.next_bid[player, last, face]
     for node in children(tree, decision):
         if tree.bid[node] == bid and has_children(tree, node):
-            bid = tables.next_bid[player, bid, face]
+            bid = arrays.next_bid[player, bid, face]
     response.ending[decision, face] = bid
     for count in range(COUNTS):
-        payoff = showdown(tables, player, bid, histogram, count) if bid else NEVER
+        payoff = showdown(arrays, player, bid, histogram, count) if bid else NEVER
         response.payoffs.gain[decision, face, count] = payoff
-        if face == tables.face[last]:
-            response.called[decision, count] = showdown(tables, 1 - player, last, histogram, count)
+        if face == arrays.face[last]:
+            response.called[decision, count] = showdown(arrays, 1 - player, last, histogram, count)
 
 
 @inlined
@@ -116,11 +116,11 @@ def _later(tree: Tree, response: Response, node: int, hand: int) -> float32:
 
 @inlined
 def _best_raise(
-    tables: KernelTables, tree: Tree, response: Response, decision: int, hand: int
+    arrays: KernelArrays, tree: Tree, response: Response, decision: int, hand: int
 ) -> tuple[float32, int]:
     """Its value and its bid."""
-    counts, gain = tables.counts[response.player, hand], response.payoffs.gain
-    called = response.called[decision, count_of(counts, tables.face[tree.bid[decision]])]
+    counts, gain = arrays.counts[response.player, hand], response.payoffs.gain
+    called = response.called[decision, count_of(counts, arrays.face[tree.bid[decision]])]
     best, best_bid = NEVER, 0
     for face in range(gain.shape[1]):
         value = gain[decision, face, count_of(counts, face)] + called
@@ -135,13 +135,13 @@ def _best_raise(
 
 
 @inlined
-def value_hand(item: int, tables: KernelTables, tree: Tree, response: Response) -> None:
+def value_hand(item: int, arrays: KernelArrays, tree: Tree, response: Response) -> None:
     """An item is one entry of `values`. Those of the deeper levels must be done."""
     hands, total = response.values.shape[1], ZERO
     row, hand = item // hands, item % hands
     for reply in children(tree, response.answered[row]):
         if response.payoffs.histogram[reply, TOTAL] > NEGLIGIBLE:
-            total += max(_best_raise(tables, tree, response, reply, hand)[0], ZERO)
+            total += max(_best_raise(arrays, tree, response, reply, hand)[0], ZERO)
     response.values[row, hand] = total
 
 
@@ -184,7 +184,7 @@ def _infoset_at(tree: Tree, links: Links, arrival: int, decision: int) -> int:
 @inlined
 def propose_after(
     item: int,
-    tables: KernelTables,
+    arrays: KernelArrays,
     tree: Tree,
     links: Links,
     response: Response,
@@ -199,7 +199,7 @@ def propose_after(
     arrival, hand, weight = arrivals.sequence[item], arrivals.hand[item], arrivals.weight[item]
     for offset, decision in enumerate(children(tree, arrivals.node[item])):
         infoset = _infoset_at(tree, links, arrival, decision)
-        best, bid = _best_raise(tables, tree, response, decision, hand)
+        best, bid = _best_raise(arrays, tree, response, decision, hand)
         node, known = np.uint32(0), False
         for child in children(tree, decision):
             if tree.bid[child] == bid:
@@ -212,5 +212,5 @@ def propose_after(
             new.decision[place], new.previous[place] = decision, arrival
             new.infoset[place], new.node[place] = infoset, node
             new.hand[place], new.bid[place], new.weight[place] = hand, bid, weight
-            new.counts[place] = tables.counts[response.player, hand]
+            new.counts[place] = arrays.counts[response.player, hand]
             new.gain[place] = (best - response.advantage[infoset]) * weight

@@ -13,8 +13,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._tables import COUNT_BITS, WIDTH, Doubles, Indices
-from dudo.games._internal import MAX_DICE, MAX_PLAYERS, Call, Outcome, Round, Table, hand_chance
+from dudo._arrays import COUNT_BITS, WIDTH, Doubles, Indices
+from dudo._hands import held, prior
+from dudo.games._internal import MAX_DICE, MAX_PLAYERS, Call, Outcome, Round, Table
 
 CHALLENGE, CALZA = 0, 1
 EXACT = MAX_PLAYERS * MAX_DICE
@@ -50,8 +51,7 @@ class TableArrays(NamedTuple):
 def arrays_of(round: Round, first_seat: int = 0) -> TableArrays:
     """At the payoffs of a single round. Player 0 is the one in `first_seat`."""
     seats = np.roll(range(round.seats), -first_seat).tolist()
-    hands = [hand for seat in seats for hand in round.hands(seat)]
-    counts = np.array([[round.count(hand, f + 1) for f in range(round.sides)] for hand in hands])
+    counts = np.concatenate([held(round, seat).T for seat in seats])
     packed = np.sum(counts << COUNT_BITS * np.arange(round.sides), axis=1)
     face = np.array([0, *(bid.face - 1 for bid in round.ladder)], np.uint8)
     next_bid = np.zeros((round.seats, len(face), round.sides), np.uint16)
@@ -62,8 +62,8 @@ def arrays_of(round: Round, first_seat: int = 0) -> TableArrays:
     return TableArrays(
         np.array([round.dice[seat] for seat in seats], np.uint32),
         np.cumsum([0, *(len(round.hands(seat)) for seat in seats)], dtype=np.uint32),
-        np.pad(packed, (0, len(hands) + WIDTH)).astype(np.uint32),
-        np.array([hand_chance(hand, round.sides) for hand in hands], float),
+        np.pad(packed, (0, len(packed) + WIDTH)).astype(np.uint32),
+        np.concatenate([prior(round, seat) for seat in seats]),
         face,
         np.array([-1, *(bid.quantity for bid in round.ladder)], np.int32),
         next_bid,

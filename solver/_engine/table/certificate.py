@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dudo._arrays import COUNT_BITS, WIDTH, Doubles, Indices, Integers
 from dudo._bounds import Gains
 from dudo._engine.certificate import ROUNDING
 from dudo._engine.jit import inlined, kernel, subroutine
@@ -19,22 +20,20 @@ from dudo._engine.simd import load, lookup, maximum, store
 from dudo._engine.strategy import Strategy
 from dudo._engine.table.arrays import CALZA, CHALLENGE, EXACT, TableArrays, arrays_of
 from dudo._engine.threads import ONE_THREAD, Threads
-from dudo._tables import COUNT_BITS, WIDTH, Doubles, Indices
 from dudo.games._internal import DUDO
 
-Numbers = NDArray[np.int64]
 OFF = 0  # a node with no children, which stands for every bidding that a seat's tree lacks
 
 
 class _Trees(NamedTuple):
     """The arrays of every seat's `Strategy`, end to end, with hands as in `TableArrays`."""
 
-    root: Numbers  # [seat]
+    root: Integers  # [seat]
     merged: int
     action: NDArray[np.uint8]
-    first_child: Numbers
-    end_child: Numbers
-    first_sequence: Numbers
+    first_child: Integers
+    end_child: Integers
+    first_sequence: Integers
     hand: Indices
     weight: Indices
 
@@ -42,10 +41,10 @@ class _Trees(NamedTuple):
 class _Path(NamedTuple):
     """The walk's stack, by depth."""
 
-    bid: Numbers  # [depth]
-    tried: Numbers  # [depth]: the last raise that has been walked from there
-    node: Numbers  # [depth, seat]
-    latest: Numbers  # [depth, seat]: the depth at which its reach and histogram last changed
+    bid: Integers  # [depth]
+    tried: Integers  # [depth]: the last raise that has been walked from there
+    node: Integers  # [depth, seat]
+    latest: Integers  # [depth, seat]: the depth at which its reach and histogram last changed
     reach: Doubles  # [depth, hand]: the chance of holding it and making its player's moves
     histogram: Doubles  # [depth, seat, face, count]: that reach, by how many of the face are held
     total: Doubles  # [depth, hand]: the sum of its weights at its decision there

@@ -9,12 +9,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy import float32, uint32
 
+from dudo._arrays import COUNT_BITS, WIDTH, Doubles, Floats
 from dudo._engine.cfr import TINY, ZERO, Learner, Rates, discounted
 from dudo._engine.jit import inlined, kernel, subroutine
 from dudo._engine.locks import Locked
 from dudo._engine.simd import WIDE, load, load_wide, lookup, splat, splat_wide, store
 from dudo._engine.subgame import TOTAL, aligned_zeros
-from dudo._engine.table.subgame import TableTables
+from dudo._engine.table.subgame import TableKernelArrays
 from dudo._engine.table.walk import (
     AFTER,
     BEFORE,
@@ -28,7 +29,6 @@ from dudo._engine.table.walk import (
     rest_row,
 )
 from dudo._engine.tree import START, Tree, has_children, sequences
-from dudo._tables import COUNT_BITS, WIDTH, Doubles, Floats
 
 
 class Buffers(NamedTuple):
@@ -43,7 +43,7 @@ class Buffers(NamedTuple):
     positive: Floats  # [infoset of one node]: the sum of its positive regrets
 
     @classmethod
-    def room_for(cls, game: TableTables, tree: Tree, dealt: Floats) -> Self:
+    def room_for(cls, game: TableKernelArrays, tree: Tree, dealt: Floats) -> Self:
         reach, later, advantage = np.zeros((3, len(tree.hand) + WIDTH), float32)
         reach[: len(dealt)] = dealt
         recent = np.zeros(len(tree.hand) + len(tree.decision), float32)
@@ -52,7 +52,7 @@ class Buffers(NamedTuple):
 
 
 @inlined
-def _owns(game: TableTables, tree: Tree, player: int, infoset: int) -> bool:
+def _owns(game: TableKernelArrays, tree: Tree, player: int, infoset: int) -> bool:
     return bool(
         game.first_hand[player] <= tree.hand[tree.previous[infoset]] < game.first_hand[player + 1]
     )
@@ -60,7 +60,13 @@ def _owns(game: TableTables, tree: Tree, player: int, infoset: int) -> bool:
 
 @inlined
 def _sum_histogram(
-    game: TableTables, tree: Tree, reach: Floats, among: range, out: Floats, row: int, rest: int
+    game: TableKernelArrays,
+    tree: Tree,
+    reach: Floats,
+    among: range,
+    out: Floats,
+    row: int,
+    rest: int,
 ) -> None:
     """Sum the reach of those sequences into `out[row]`, and take it from `out[rest]`."""
     for entry in range(0, out.shape[1], WIDE):
@@ -74,7 +80,7 @@ def _sum_histogram(
 
 @inlined
 def _split_reach(
-    game: TableTables,
+    game: TableKernelArrays,
     tree: Tree,
     strategy: Floats,
     buffers: Buffers,
@@ -100,7 +106,7 @@ def _split_reach(
 
 @subroutine
 def _spread(
-    game: TableTables,
+    game: TableKernelArrays,
     tree: Tree,
     strategy: Floats,
     buffers: Buffers,
@@ -167,7 +173,7 @@ def _value_sequences(tree: Tree, buffers: Buffers, first: int, end: int, depth: 
 
 @inlined
 def _decide(
-    game: TableTables,
+    game: TableKernelArrays,
     tree: Tree,
     learner: Learner,
     buffers: Buffers,
@@ -225,7 +231,7 @@ def _value_calza(tree: Tree, buffers: Buffers, walk: Walk, depth: int) -> None:
 
 @subroutine
 def _update(
-    game: TableTables,
+    game: TableKernelArrays,
     tree: Tree,
     learner: Learner,
     buffers: Buffers,
@@ -289,7 +295,7 @@ def _update(
 
 @kernel
 def iterate(
-    game: TableTables,
+    game: TableKernelArrays,
     tree: Tree,
     learner: Learner,
     locked: Locked,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy import float32
 
+from dudo._arrays import Doubles, Floats
 from dudo._engine.backend import AfterUpdate, Backend, Iterated
 from dudo._engine.cfr import Learner
 from dudo._engine.growth import PROPOSAL, Proposals
@@ -17,14 +18,13 @@ from dudo._engine.table.walk import Walk
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree
 from dudo._engine.updates import UpdateRule
-from dudo._tables import Doubles, Floats
 
 SEQUENCES_PER_CALL = 10_000_000  # Python sees Ctrl-C only between kernel calls
 SPARE_PROPOSALS = 4000
 
 
 def table_search(game: TableSubgame, rule: UpdateRule, locks: Sequence[Lock] = ()) -> Search:
-    return Search.start(game, rule, locks, TablePasses)  # type: ignore[arg-type]
+    return Search.start(game, rule, locks, TablePasses)
 
 
 def evaluate(game: TableSubgame, estimate: Estimate) -> Doubles:
@@ -33,13 +33,11 @@ def evaluate(game: TableSubgame, estimate: Estimate) -> Doubles:
     return passes.evaluate(estimate.average).astype(float)
 
 
-class TablePasses(Backend):
-    game: TableSubgame  # type: ignore[assignment]
-
+class TablePasses(Backend[TableSubgame]):
     def __init__(self, game: TableSubgame, tree: Tree, locked: Locked, threads: Threads) -> None:
-        super().__init__(game, tree, locked, threads)  # type: ignore[arg-type]
-        self._walk = Walk.room_for(game.tables, tree)
-        self._response = Response.room_for(game.tables, tree)
+        super().__init__(game, tree, locked, threads)
+        self._walk = Walk.room_for(game.kernel_arrays, tree)
+        self._response = Response.room_for(game.kernel_arrays, tree)
         self._chances, self._payoffs = np.zeros((2, game.players))
 
     def iterate(
@@ -49,7 +47,7 @@ class TablePasses(Backend):
         interrupted: Callable[[], bool],
         after_update: AfterUpdate | None = None,
     ) -> Iterated:
-        buffers = Buffers.room_for(self.game.tables, self.tree, self.game.dealt)
+        buffers = Buffers.room_for(self.game.kernel_arrays, self.tree, self.game.dealt)
         payoffs, done = np.zeros(self.game.players), 0
         while done < len(schedule) and not (done and interrupted()):
             rows = schedule[done : done + 1 + SEQUENCES_PER_CALL // len(self.tree.hand)]
@@ -74,7 +72,7 @@ class TablePasses(Backend):
 
     def evaluate(self, strategy: Floats) -> Floats:
         """[sequence]: its advantage if all play `strategy`. A deal has the value of its hand."""
-        buffers = Buffers.room_for(self.game.tables, self.tree, self.game.dealt)
+        buffers = Buffers.room_for(self.game.kernel_arrays, self.tree, self.game.dealt)
         playing = Learner(strategy[:0], strategy, np.empty(0), strategy[:0], np.empty(0))
         self._payoffs = self._run(playing, buffers, np.zeros((1, 4), float32), learning=False)
         return buffers.advantage
@@ -96,9 +94,9 @@ class TablePasses(Backend):
     def _run(self, learner: Learner, buffers: Buffers, rows: Floats, learning: bool) -> Doubles:
         payoffs = np.zeros(self.game.players)
         found = self.locked, buffers, self._walk, rows, learning, payoffs
-        iterate(self.game.tables, self.tree, learner, *found)
+        iterate(self.game.kernel_arrays, self.tree, learner, *found)
         return payoffs
 
     def _respond(self, player: int, bar: float, proposals: Proposals) -> int:
         found = self._response, player, float32(bar), proposals, len(self.proposals)
-        return respond(self.game.tables, self.tree, self._walk, *found)
+        return respond(self.game.kernel_arrays, self.tree, self._walk, *found)

@@ -10,15 +10,15 @@ import numpy as np
 from numpy import float32, uint32
 from numpy.typing import NDArray
 
+from dudo._arrays import COUNT_BITS, WIDTH, Floats, Indices
 from dudo._engine.growth import RESPONSE_WEIGHT, Proposals
 from dudo._engine.jit import inlined, kernel
 from dudo._engine.simd import Vector, load, lookup, maximum, splat, store
 from dudo._engine.subgame import aligned_zeros
 from dudo._engine.table.arrays import CALZA, CHALLENGE
-from dudo._engine.table.subgame import TableTables
+from dudo._engine.table.subgame import TableKernelArrays
 from dudo._engine.table.walk import AFTER, BEFORE, CALLING, Walk, arrive, begin, descend, showdown
 from dudo._engine.tree import START, Tree, children, sequences
-from dudo._tables import COUNT_BITS, WIDTH, Floats, Indices
 
 
 class Response(NamedTuple):
@@ -32,7 +32,7 @@ class Response(NamedTuple):
     infoset: Indices  # [any player's hand]: its information set at a recent decision
 
     @classmethod
-    def room_for(cls, game: TableTables, tree: Tree) -> Self:
+    def room_for(cls, game: TableKernelArrays, tree: Tree) -> Self:
         hands = -(-int(np.diff(game.first_hand).max()) // WIDTH) * WIDTH
         best, held = aligned_zeros(2, len(game.turn), hands)
         return cls(
@@ -46,12 +46,14 @@ class Response(NamedTuple):
 
 
 @inlined
-def _hands(game: TableTables, player: int) -> int:
+def _hands(game: TableKernelArrays, player: int) -> int:
     return int(game.first_hand[player + 1] - game.first_hand[player])
 
 
 @inlined
-def _fill(game: TableTables, player: int, face: int, paid: Vector, out: Floats, depth: int) -> None:
+def _fill(
+    game: TableKernelArrays, player: int, face: int, paid: Vector, out: Floats, depth: int
+) -> None:
     """Set `out[depth, hand]` to what is `paid` for its count of the face."""
     first = game.first_hand[player]
     for block in range(0, _hands(game, player), WIDTH):
@@ -59,13 +61,13 @@ def _fill(game: TableTables, player: int, face: int, paid: Vector, out: Floats, 
 
 
 @inlined
-def _add_below(game: TableTables, player: int, best: Floats, depth: int) -> None:
+def _add_below(game: TableKernelArrays, player: int, best: Floats, depth: int) -> None:
     for block in range(0, _hands(game, player), WIDTH):
         store(best, (depth, block), load(best, (depth, block)) + load(best, (depth + 1, block)))
 
 
 @inlined
-def _open_decision(game: TableTables, response: Response, player: int, depth: int) -> None:
+def _open_decision(game: TableKernelArrays, response: Response, player: int, depth: int) -> None:
     """`best[depth]` has the value of challenging or passing, which every hand may do."""
     for block in range(0, _hands(game, player), WIDTH):
         store(response.held, (depth, block), load(response.best, (depth, block)))
@@ -73,7 +75,13 @@ def _open_decision(game: TableTables, response: Response, player: int, depth: in
 
 @inlined
 def _offer(
-    game: TableTables, tree: Tree, response: Response, player: int, depth: int, move: int, node: int
+    game: TableKernelArrays,
+    tree: Tree,
+    response: Response,
+    player: int,
+    depth: int,
+    move: int,
+    node: int,
 ) -> None:
     """Let each hand take the move, whose values are `best[depth + 1]`. `node` is its own, or 0."""
     best, offered, moves = response.best[depth], response.best[depth + 1], response.move[depth]
@@ -99,7 +107,7 @@ def _child(tree: Tree, node: int, move: int) -> int:
 
 @inlined
 def _offer_endings(
-    game: TableTables, tree: Tree, walk: Walk, response: Response, player: int, depth: int
+    game: TableKernelArrays, tree: Tree, walk: Walk, response: Response, player: int, depth: int
 ) -> None:
     """Offer the moves in turn that the tree lacks: the lowest bid of each face, and then calza."""
     node, faces = walk.path[depth]["node"], game.next_bid.shape[2]
@@ -121,7 +129,9 @@ def _offer_endings(
 
 
 @inlined
-def _may_call(game: TableTables, walk: Walk, response: Response, player: int, depth: int) -> bool:
+def _may_call(
+    game: TableKernelArrays, walk: Walk, response: Response, player: int, depth: int
+) -> bool:
     """Whether any hand does better by a calza out of turn than by passing. Mostly none does."""
     first, shift = game.first_hand[player], COUNT_BITS * walk.path[depth]["face"]
     calling, most = load(walk.paid, (depth, CALLING)), splat(0)
@@ -137,7 +147,7 @@ def _may_call(game: TableTables, walk: Walk, response: Response, player: int, de
 
 @inlined
 def _propose(
-    game: TableTables,
+    game: TableKernelArrays,
     tree: Tree,
     walk: Walk,
     response: Response,
@@ -174,7 +184,7 @@ def _propose(
 
 @kernel
 def respond(
-    game: TableTables,
+    game: TableKernelArrays,
     tree: Tree,
     walk: Walk,
     response: Response,

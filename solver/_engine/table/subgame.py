@@ -8,12 +8,13 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
+from dudo._arrays import COUNT_BITS, Floats, Indices
 from dudo._engine.subgame import histograms_of
 from dudo._engine.table.arrays import TableArrays
-from dudo._tables import COUNT_BITS, Floats, Indices
+from dudo.games._internal import NO_BID
 
 
-class TableTables(NamedTuple):
+class TableKernelArrays(NamedTuple):
     """A subgame as the vector kernels read it. Most of it is as in `TableArrays`.
 
     In a tree, a calza is a leaf whose `bid` is `calza`, plus k for the k-th player asked.
@@ -22,7 +23,7 @@ class TableTables(NamedTuple):
     dice: Indices
     first_hand: Indices
     counts: Indices  # [1, hand]
-    histogram: Floats  # [hand, entry], as in `KernelTables`
+    histogram: Floats  # [hand, entry], as in `KernelArrays`
     face: NDArray[np.uint8]
     quantity: NDArray[np.int32]
     next_bid: NDArray[np.uint16]
@@ -39,11 +40,11 @@ class TableSubgame:
     fixed = None  # as in `Subgame`
 
     arrays: TableArrays
-    last_bid: int = 0
+    last_bid: int = NO_BID
     merged: int = 0  # as a first move, this bid stands for all lower ones, and is true
 
     def __getstate__(self) -> dict[str, object]:
-        """Without the kernels' tables, which a pickle would not keep aligned."""
+        """Without the kernels' arrays, which a pickle would not keep aligned."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
@@ -66,7 +67,7 @@ class TableSubgame:
         return self.hands * self.dealt
 
     @cached_property
-    def tables(self) -> TableTables:
+    def kernel_arrays(self) -> TableKernelArrays:
         real = self.arrays
         quantity, next_bid = real.quantity.copy(), real.next_bid.copy()
         if self.merged:
@@ -74,7 +75,7 @@ class TableSubgame:
             first[:] = np.where(first, next_bid[0, self.merged - 1], 0)
             quantity[self.merged] = -1
         shifts = COUNT_BITS * np.arange(next_bid.shape[2])
-        return TableTables(
+        return TableKernelArrays(
             real.dice,
             real.first_hand,
             real.counts[None],

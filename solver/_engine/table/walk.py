@@ -12,13 +12,13 @@ import numpy as np
 from numpy import float32, uint32
 from numpy.typing import NDArray
 
+from dudo._arrays import WIDTH, Floats, Indices
 from dudo._engine.jit import inlined
 from dudo._engine.simd import Vector, load, splat, store
 from dudo._engine.subgame import COUNTS, TOTAL, aligned_empty, aligned_zeros
 from dudo._engine.table.arrays import CALZA, CHALLENGE, EXACT
-from dudo._engine.table.subgame import TableTables
+from dudo._engine.table.subgame import TableKernelArrays
 from dudo._engine.tree import START, Tree, has_children
-from dudo._tables import WIDTH, Floats, Indices
 from dudo.games._internal import MAX_DICE
 
 NEGLIGIBLE = float32(1e-8)  # the walk skips what the others reach less often than this
@@ -48,7 +48,7 @@ class Walk(NamedTuple):
     by_total: Floats  # scratch for a convolution
 
     @classmethod
-    def room_for(cls, game: TableTables, tree: Tree) -> Self:
+    def room_for(cls, game: TableKernelArrays, tree: Tree) -> Self:
         depths, players = len(game.turn), len(game.dice)
         return cls(
             aligned_empty(2 * len(tree.bid) + players, game.histogram.shape[1]),
@@ -70,7 +70,7 @@ def deal_row(tree: Tree, player: int) -> int:
 
 
 @inlined
-def end_of_turn(game: TableTables, tree: Tree, node: int) -> int:
+def end_of_turn(game: TableKernelArrays, tree: Tree, node: int) -> int:
     """Where the children of the player in turn end, and the calzas out of turn begin."""
     end = np.int64(tree.first_child[node + 1])
     while end > tree.first_child[node] and tree.bid[end - 1] > game.calza:
@@ -89,7 +89,7 @@ def others_reach(walk: Walk, player: int, depth: int) -> float32:
 
 @inlined
 def showdown(
-    game: TableTables, walk: Walk, player: int, depth: int, bidder: int, bid: int, ending: int
+    game: TableKernelArrays, walk: Walk, player: int, depth: int, bidder: int, bid: int, ending: int
 ) -> Vector:
     """What the ending pays `player`, by how many of the bid's face they hold.
 
@@ -127,7 +127,7 @@ def begin(tree: Tree, walk: Walk) -> None:
 
 @inlined
 def arrive(
-    game: TableTables, tree: Tree, walk: Walk, player: int, depth: int, anywhere: bool
+    game: TableKernelArrays, tree: Tree, walk: Walk, player: int, depth: int, anywhere: bool
 ) -> None:
     """Fill `path[depth]` and `paid[depth]`, and leave in `rows[depth]` the hands that pass.
 
@@ -171,7 +171,7 @@ def arrive(
 
 
 @inlined
-def descend(game: TableTables, walk: Walk, player: int, depth: int) -> bool:
+def descend(game: TableKernelArrays, walk: Walk, player: int, depth: int) -> bool:
     """Put the next child that the others reach at `depth + 1`, if one is left."""
     step = walk.path[depth]
     while step["child"] < step["end"]:

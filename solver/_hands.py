@@ -5,8 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from dudo._agents.turns import Integers, Mask
-from dudo._tables import Doubles
+from dudo._arrays import Doubles, Integers, Mask
 from dudo.games._internal import Round, hand_chance
 from dudo.odds import Count
 
