@@ -69,8 +69,8 @@ def lower_floor(round: Round, floor: int, excess: float) -> int:
 
 
 def _highest_floor(round: Round, risk: float) -> int:
-    """At the highest opening whose chance of being false is at most `risk`."""
-    return _floor_at(round, int(np.count_nonzero(_risks(round) <= risk)) - 1)
+    """At the highest opening whose chance of being false is at most `risk`, but for the last."""
+    return _floor_at(round, int(np.count_nonzero(_risks(round)[:-1] <= risk)) - 1)
 
 
 def _floor_at(round: Round, place: int) -> int:

@@ -36,11 +36,10 @@ class Schedule:
                 self._begin_settling(gain, iterations)
             return 0
         cost = self.value - self.opener_value - self.doubt
-        if self.seat == 1 and cost > AFFORDABLE * max(target, self.aim / NARROWING):
-            return cost
+        too_much = self.seat == 1 and cost > AFFORDABLE * max(target, self.aim / NARROWING)
         if gain < SETTLED * self.aim or iterations > 1.5 * self.began:
             self._change_seats(iterations, target)
-        return 0
+        return cost if too_much else 0
 
     def _end_of_exploring(self, gain: float) -> float:
         """A large tree can take very long to be explored, and gets there sooner in more turns."""

@@ -4,7 +4,7 @@ A seat's guarantee does not depend on the other's strategy, so each is kept by i
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 from dudo._bounds import Bounds
@@ -94,7 +94,8 @@ class TwoPlayerRun(Run):
             if not same_game:
                 gain = sum(map(estimate.gain, growing))
                 cost = schedule.note(estimate.value[0], gain, search.iterations, criteria.gap)
-            turning = cost > 0 or schedule.exploring != exploring
+            falling = self._floor_falls(cost, criteria)
+            turning = falling or schedule.exploring != exploring
             gap = self.gap - sum(hoped[each] - self.guarantees[each] for each in served)
             reached = gap < (1 - QUANTISING) * criteria.gap
             if turning or reached:
@@ -105,7 +106,7 @@ class TwoPlayerRun(Run):
             self._certify(best, 1 - sum(hoped), threads)
         elif reached or gap < (1 - NOTABLE) * self.gap:
             self._certify({each: best[each] for each in served if each in best}, gap, threads)
-        if cost:
+        if falling:
             self._lower_floor(cost, criteria)
 
     def _certify(self, by_seat: dict[int, Estimate], gap: float, threads: Threads) -> None:
@@ -121,16 +122,18 @@ class TwoPlayerRun(Run):
         for strategy, proved in crew.share(prove, list(by_seat)):
             self.keep_if_better(strategy, proved)
 
+    def _floor_falls(self, cost: float, criteria: StopCriteria) -> bool:
+        """Stakes that are known only within bounds keep the seats' values apart by themselves."""
+        if self.floor == 1 or cost <= self.stakes.interval_width:
+            return False
+        self.full = GROWTH_BY_FLOOR * self.search.footprint > search_memory(criteria)
+        return not self.full
+
     def _lower_floor(self, cost: float, criteria: StopCriteria) -> None:
         """The search goes on from what it has: its lowest opening becomes a lower bid."""
         round, search, before = self.round, self.search, self.floor
-        if before == 1 or GROWTH_BY_FLOOR * search.footprint > search_memory(criteria):
-            self.full = before > 1
-            self.schedule = replace(self.schedule, seat=0, exploring=True, began=search.iterations)
-            return
-        self.floor = lower_floor(
-            round, before, cost / max(criteria.gap, self.schedule.aim / NARROWING)
-        )
+        allowed = max(criteria.gap, self.schedule.aim / NARROWING)
+        self.floor = lower_floor(round, before, cost / allowed)
         openings = (lowest_bid(round, 0, floor) for floor in (before, self.floor))
         search.tree = search.tree.with_lowest_opening(*openings)
         age = min(search.iterations, RESTART)

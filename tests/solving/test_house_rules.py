@@ -77,3 +77,13 @@ def test_an_absurd_opening_on_a_lower_face_is_not_shown_as_sound():
     assert wins["4x2"] == pytest.approx((2 / 5) ** 2)  # both hidden dice must be ones or twos
     assert wins["4x3"] == pytest.approx(0)
     assert wins["1x3"] > 0.01
+
+
+@pytest.mark.parametrize("rules", ["perudo", "bluff", "openspiel", "no-wilds", "face-first"])
+@pytest.mark.parametrize("sides", [2, 3, 9])
+def test_the_first_floor_of_any_round_can_be_saved_and_resumed(rules, sides, tmp_path):
+    """With two sides and a wild face, every bid on the other is sure."""
+    for matchup, gap in ("5v5", 0.5), ("1v5", 1e-3):
+        how = {"rules": rules, "sides": sides, "gap": gap, "checkpoint": tmp_path / matchup}
+        first = dudo.solve(matchup, iterations=7, **how)
+        assert dudo.solve(matchup, iterations=14, resume=True, **how).gap <= first.gap
