@@ -121,12 +121,12 @@ def _chance_of_loss(ended: Bidding, beliefs: list[Doubles], seat: int) -> float:
     )
     by_count: Doubles = reduce(np.convolve, counts).astype(float)
     assert ended.call
-    return sum(
-        float(chance)
-        for count, chance in enumerate(by_count)
-        if (outcome := table.outcome(ended.call, ended.bidder, ended.mover, count - quantity))
-        and (outcome.player == seat and outcome.change < 0)
-    )
+    by_count, loss = reduce(np.convolve, list(counts)), 0.0
+    for count, chance in enumerate(by_count):
+        outcome = table.outcome(ended.call, ended.bidder, ended.mover, count - quantity)
+        if outcome.player == seat and outcome.change < 0:
+            loss += float(chance)
+    return loss
 
 
 def loss_among(others: Agent, biddings: int = BIDDINGS) -> str:

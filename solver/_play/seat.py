@@ -27,7 +27,7 @@ from dudo.games._internal import (
     game_of,
 )
 
-SHORT_ITERATIONS = 80  # of a solve for two players whose round has no stored policy
+SHORT_ITERATIONS = 140  # of a solve for two players whose round has no stored policy
 
 
 def chances_for(
