@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import dudo
-from dudo import _engine, _tables
+from dudo import _arrays, _engine
 from dudo._arrays import round_arrays
 from dudo._engine import backend, growth, jit, sweep
 from dudo._engine.certificate import guarantee
@@ -172,7 +172,7 @@ def test_a_damaged_cache_is_rebuilt(tmp_path):
 
 
 def test_the_caches_key_covers_every_constant_that_kernels_import(monkeypatch):
-    outside = vars(_tables) | vars(_internal)
+    outside = vars(_arrays) | vars(_internal)
     used = set()
     for each in pkgutil.iter_modules(_engine.__path__):
         for item in vars(importlib.import_module(f"dudo._engine.{each.name}")).values():
