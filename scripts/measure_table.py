@@ -121,7 +121,7 @@ def _chance_of_loss(ended: Bidding, beliefs: list[Doubles], seat: int) -> float:
     )
     by_count: Doubles = reduce(np.convolve, counts).astype(float)
     assert ended.call
-    by_count, loss = reduce(np.convolve, list(counts)), 0.0
+    loss = 0.0
     for count, chance in enumerate(by_count):
         outcome = table.outcome(ended.call, ended.bidder, ended.mover, count - quantity)
         if outcome.player == seat and outcome.change < 0:
