@@ -101,7 +101,9 @@ class Advice:
             name = title_of(self.against)
             then = "follow the advice" if self.source == "certified" else "play on their habits"
             sentences.append(f"The chances are against {name}, if you then {then}.")
-            sentences.append("The advice holds back, in case they play better than that.")
+            sentences.append("The advice holds back a little, in case they play better than that.")
+            if self.source != "certified":
+                sentences.append("A player who only pretends to have those habits can beat it.")
         elif self.against:
             name = title_of(self.against)
             sentences.append(f"It reads the bids as those of {name}, and expects good play next.")

@@ -85,7 +85,7 @@ def test_the_chances_are_of_the_match_where_the_margin_counts():
     assert wins(advice) == pytest.approx(exact, abs=0.005)
 
 
-def test_it_wins_more_from_the_player_and_is_still_hard_to_beat():
+def test_it_wins_more_from_the_player_and_loses_little_to_the_equilibrium():
     policy = dudo.load("1v1")
 
     class Advised:
