@@ -14,14 +14,12 @@ from dudo._advice.table_position import TablePosition
 from dudo._advice.table_resolve import resolve_table
 from dudo._arrays import Doubles
 from dudo._engine.subgame import Abstraction, Subgame
-from dudo._solving.floors import first_floor
+from dudo._solving.floors import fixed_floor
 from dudo.games._internal import DUDO
 
 WORK = 90_000_000  # counted, not timed, so that the same question always gets the same answer
 ITERATIONS = 3000  # a small position needs no more, and ends sooner
 MOST_BYTES = 400e6  # at the usual effort
-NO_FLOOR_UP_TO = 24  # bids on the ladder
-FLOOR_GAP = 0.01  # later bids have the floor of a solve to this gap. A higher one misleads
 EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
 
 
@@ -72,7 +70,7 @@ def _solve(position: AnyPosition, effort: float) -> Resolved:
         return Resolved(choices, wins, belief, 0.0)
 
     round = position.round
-    floor = first_floor(round, FLOOR_GAP) if len(round.ladder) > NO_FLOOR_UP_TO else 1
+    floor = fixed_floor(round)
     # Under `face-first`, a bid on a lower face must not seem safe from a raise on that face.
     abstraction = Abstraction(later_floors=(floor, floor), same_face=round.rules.face_first)
     game = Subgame(position.arrays, position.seat, position.last_bid, (own, other), abstraction)

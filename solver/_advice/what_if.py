@@ -23,7 +23,7 @@ from dudo._engine.threads import Threads
 from dudo._engine.updates import DEFAULT_UPDATE, UPDATE_RULES
 from dudo._policy.policy import Policy, profile_of
 from dudo._solving import machine
-from dudo._solving.floors import first_floor
+from dudo._solving.floors import FLOOR_GAP, first_floor
 from dudo.games._internal import DUDO, Bids, DudoError, Round, parse_bids
 
 SHARE = 0.7  # of a re-solve's work, which leaves time for the exact best responses
@@ -111,7 +111,7 @@ def _strategies(
     """Low bids make a tree vast. So, as in a solve, each seat's own search gives it a floor."""
     round, floor = position.round, 1
     if len(position.legal_actions) > NO_FLOOR_UP_TO:
-        floor = first_floor(round, resolve.FLOOR_GAP / effort)
+        floor = first_floor(round, FLOOR_GAP / effort)
     if floor <= position.last_bid + 1:
         both = _search(position, ranges, locks, Abstraction(), effort)
         return [_strategy(round, seat, 1, both) for seat in (0, 1)]

@@ -14,7 +14,7 @@ from dudo._bounds import ROUGH_GAP
 from dudo._evaluation.answers import Answers
 from dudo._evaluation.budget import USUAL_SECONDS, Budget
 from dudo._evaluation.counters import StoredResponse
-from dudo._evaluation.head_to_head import seats_chance
+from dudo._evaluation.head_to_head import MAX_BIDS, seats_chance
 from dudo._evaluation.last_bid import LastBidResponse, TooManyNodesError
 from dudo._evaluation.leaks import Leak, leaks_of
 from dudo._evaluation.questions import Questioner
@@ -25,7 +25,6 @@ from dudo._policy.policy import Policy, profile_of
 from dudo._solving.interrupts import deferring_signals
 from dudo.games._internal import DudoError, Round, quoted, two_only
 
-MAX_BIDS = 18
 SHORTCUT_SIZE = 5e6  # nodes times hands, past which a last-bid agent is searched like any other
 TABLE = 0.9  # of the time, at most, for the whole table of an agent that looks only at the last bid
 STORED = 0.1  # of the time, at most, for what such an agent wins from a seat of the stored policy

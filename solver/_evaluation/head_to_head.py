@@ -17,7 +17,7 @@ from dudo._evaluation.walk import Positions, Walk
 from dudo._hands import held, quantities_and_faces
 from dudo.games._internal import DUDO, two_only
 
-SHORT_LADDER = 18  # up to this many bids, every position can be visited
+MAX_BIDS = 18  # up to this many bids, every position can be visited
 
 
 def head_to_head(
@@ -61,7 +61,7 @@ def openers_chance(opener: Agent, responder: Agent, budget: Budget, grace: float
             return 1 - upper, 1 - lower
         case StoredAgent(), StoredAgent():
             return walked_chance([opener, responder], time)
-    if not budget.limited and len(opener.round.ladder) > SHORT_LADDER:
+    if not budget.limited and len(opener.round.ladder) > MAX_BIDS:
         budget = Budget(USUAL_SECONDS)
     return walked_chance([opener, responder], budget)
 

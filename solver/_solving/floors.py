@@ -22,6 +22,8 @@ from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 SHORT_LADDER = 12
+FLOORLESS = 24  # with up to this many bids, a re-solve or an exploit has no floor
+FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.302, 0.073  # for a gap of 0.01, and for each factor of 10
 LEAST_RISK, MOST_RISK = 0.2, 0.5
 
@@ -38,6 +40,11 @@ def first_floor(round: Round, gap: float) -> int:
     if round.rules.face_first:
         return _faces(round)[-1]
     return _highest_floor(round, min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK))
+
+
+def fixed_floor(round: Round, gap: float = FLOOR_GAP) -> int:
+    """That of a re-solve or an exploit."""
+    return first_floor(round, gap) if len(round.ladder) > FLOORLESS else 1
 
 
 def start_floor(round: Round, gap: float) -> int:
