@@ -62,10 +62,8 @@ class FixedAgent:
     def _note_answers(self, first_question: int, first_decision: int, floor: int) -> None:
         """Take in the questions and decisions from these on. `floor` is the leaner's there."""
         asked = self.asked
-        questions, new = (
-            slice(first_question, asked.questions),
-            slice(first_decision, asked.decisions),
-        )
+        questions = slice(first_question, asked.questions)
+        new = slice(first_decision, asked.decisions)
         above, owner = asked.decision[questions], asked.question[new] - first_question
         mass = self._mass[above] if first_question else np.ones(1)
         self._mass[new] = mass[owner] * asked.share[new]
@@ -74,10 +72,8 @@ class FixedAgent:
         rows = self.histogram[self.player]
         rows[self._width :][new] = self._mass[new, None] * (asked.range[new] @ rows[: self.hand])
         # What a hand gains by the question's bid, if it challenges next, over challenging now.
-        gain, (owners, starts) = (
-            asked.settled[questions].copy(),
-            np.unique(owner, return_index=True),
-        )
+        gain = asked.settled[questions].copy()
+        (owners, starts) = np.unique(owner, return_index=True)
         gain[owners] += np.add.reduceat(asked.share[new, None] * asked.challenges(new), starts)
         if first_question:
             gain -= asked.challenges(above)

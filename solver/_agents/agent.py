@@ -124,11 +124,9 @@ class LastBidAgent(Agent):
         round, allowed = self.round, allow(len(biddings))
         if out_of_turn(round, *histories(biddings[:1])):
             return Moves.sure(wanted[:allowed], round.action(Call.PASS))
-        seat, last, parts = (
-            seat_after(self.round, biddings),
-            last_bids(round, biddings[:allowed]),
-            [],
-        )
+        seat = seat_after(self.round, biddings)
+        last = last_bids(round, biddings[:allowed])
+        parts = []
         for bid in np.unique(last).tolist():
             facing, answer = np.flatnonzero(last == bid), self.answer(seat, bid)
             row, hand = np.nonzero(wanted[facing])

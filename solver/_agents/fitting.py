@@ -73,10 +73,8 @@ def _cost(
     weights: Doubles, evidence: Sequence[Evidence], typical: Doubles
 ) -> tuple[float, Doubles]:
     """The negated log of the posterior, and its gradient."""
-    explained, away = (
-        [Explanation(each, weights) for each in evidence],
-        (weights - typical) / SPREAD,
-    )
+    explained = [Explanation(each, weights) for each in evidence]
+    away = (weights - typical) / SPREAD
     cost = away @ away / 2 - sum(each.log_likelihood for each in explained)
     return float(cost), away / SPREAD - sum(each.gradient() for each in explained)
 

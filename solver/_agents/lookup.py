@@ -46,10 +46,8 @@ def stored_moves(
     """For each move stored at these nodes: its place among them, node, hand and probability."""
     parent, children = spans(tree.first_child[nodes], tree.children[nodes])
     child, sequences = spans(tree.first_sequence[children], tree.sequences[children])
-    place, hand, weight = (
-        parent[child],
-        tree.hand[sequences].astype(np.int64),
-        tree.weight[sequences],
-    )
+    place = parent[child]
+    hand = tree.hand[sequences].astype(np.int64)
+    weight = tree.weight[sequences]
     decision = place * hands + hand
     return place, children[child], hand, weight / np.bincount(decision, weight)[decision]

@@ -23,10 +23,8 @@ def openspiel_agent(policy: Any, round: Round, game: Any = None) -> FunctionAgen
     names = dict(zip(numbers, round.action_names, strict=True))
 
     def answer(hand: Hand, bids: tuple[str, ...]) -> dict[str, float]:
-        state, bidding = (
-            game.new_initial_state(),
-            Bidding.of(round, map(round.action_ids.__getitem__, bids)),
-        )
+        state = game.new_initial_state()
+        bidding = Bidding.of(round, map(round.action_ids.__getitem__, bids))
         hands = [round.hands(seat)[0] for seat in range(round.seats)]
         hands[bidding.mover] = hand  # the other hands are hidden, so any will do
         if isinstance(game, DudoGame):

@@ -101,10 +101,8 @@ def review(
         name, faces = variant(rules, sides)
         state = parse_table_round(hand, others, number, bids, parse_rules(name), faces, palifico)
         (reviewed,) = _reviewed([state], against, effort)
-        grades, title = (
-            reviewed.grades,
-            f"{state.round.title}: the chances are of winning the match.",
-        )
+        grades = reviewed.grades
+        title = f"{state.round.title}: the chances are of winning the match."
         game = {"matchup": str(state.round), "stakes": "match"}
     elif palifico:
         raise click.UsageError("say how many dice the others have, as in --against 5,5,4")

@@ -77,13 +77,10 @@ class Backend(ABC, Generic[Game]):
         tree, locked = self.tree, self.locked
         average, total = np.empty(len(tree.hand), np.float32), np.empty(len(tree.decision))
         average[: tree.deals] = 0
+        edges = [*range(START, len(tree.bid), 1 + len(tree.bid) // self._parts), len(tree.bid)]
         self._bulk_threads.share(
             lambda nodes: extend_average(tree, learner, kept, recent, *nodes, average, total),
-            list(
-                pairwise(
-                    [*range(START, len(tree.bid), 1 + len(tree.bid) // self._parts), len(tree.bid)]
-                )
-            ),
+            list(pairwise(edges)),
         )
         whole = locked.share == 1
         average[locked.sequence[whole]] = locked.given[whole]

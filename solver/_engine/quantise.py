@@ -26,7 +26,7 @@ def quantise(
     if seat and floor - 1 not in tree.bid[START + 1 : tree.first_child[START + 1]]:
         floor = 1  # the tree is too young to answer the merged openings
     merged = START + 1 if seat and floor > 1 else 0
-    must_bid = (START, merged, 0)[min(seat, 2)]
+    must_bid = {0: START, 1: merged}.get(seat, 0)  # the node at which the seat cannot challenge
     hands = len(round.hands(seat))
     first_deal = sum(len(round.hands(each)) for each in range(seat))
     if round.seats == 2:  # a fixed opponent has one deal more than its hands

@@ -75,10 +75,9 @@ class Tree(NamedTuple):
 
         With no such limit, it doubles with each bid on the ladder.
         """
-        lowest = game.kernel_arrays.next_bid[..., game.kernel_arrays.face]
-        legal = (lowest > 0) & (
-            np.arange(len(game.kernel_arrays.face)) >= lowest
-        )  # [player, bid, raise]
+        face, next_bid = game.kernel_arrays.face, game.kernel_arrays.next_bid
+        lowest = next_bid[..., face]
+        legal = (lowest > 0) & (np.arange(len(face)) >= lowest)  # [player, bid, raise]
         levels, parents = [np.array([0]), np.array([game.last_bid])], [np.array([0, 0])]
         while len(levels) - 2 < most_bids and (raises := legal[len(levels) % 2, levels[-1]]).any():
             parent, bid = np.nonzero(raises)

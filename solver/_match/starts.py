@@ -209,9 +209,11 @@ def solve_match(
 
     store.make_folder(folder)
     table: BoundsByRound = {}
-    for _, group in groupby(
-        criteria_by_round, lambda round: round.rules.margin_stakes and sum(round.dice)
-    ):
+
+    def stage(round: Round) -> int:
+        return sum(round.dice) if round.rules.margin_stakes else 0
+
+    for _, group in groupby(criteria_by_round, stage):
         tasks = [_task(round, criteria_by_round[round], folder, table) for round in group]
         solve_tasks(tasks, rule, workers, report)
         for task in tasks:

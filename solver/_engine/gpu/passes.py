@@ -44,9 +44,8 @@ class GpuPasses(Backend[Subgame]):
         super().__init__(game, tree, locked, threads)
         card.trim_pool()
         self.followed = cp.zeros(len(tree.hand), np.bool_)
-        self._arrays, self._tree = viewed(
-            (to_card(game.kernel_arrays), tree)
-        )  # for the kernels only
+        arrays = to_card(game.kernel_arrays)
+        self._arrays, self._tree = viewed((arrays, tree))  # for the kernels only
         self._links, self._sides = viewed(Links.of(tree)), Side.both(tree)
         self._dealt, self._before = to_card(game.dealt), tree.previous[tree.infoset]
         self._payoffs = Payoffs.room_for(game.kernel_arrays, tree)
@@ -168,9 +167,7 @@ class GpuPasses(Backend[Subgame]):
 
     def _chance_by_deal(self, player: int, earned: Doubles) -> float:
         deals = self.tree.sequences_of(player)
-        return self.game.chance(
-            player, float(float(to_host(earned)[deals] @ self.game.dealt[deals]))
-        )
+        return self.game.chance(player, float(to_host(earned)[deals] @ self.game.dealt[deals]))
 
 
 def _run(launches: Pass) -> None:
