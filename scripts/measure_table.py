@@ -5,12 +5,13 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 from scipy.stats import binomtest
 
 import dudo
+from dudo._advice.outlook import hidden_counts
 from dudo._advice.resolve import resolve
 from dudo._advice.table_position import TablePosition
 from dudo._agents.agent import Agent
@@ -116,10 +117,8 @@ def expected_loss(agents: Sequence[Agent], seat: int, rng: random.Random) -> flo
 
 def _chance_of_loss(ended: Bidding, beliefs: list[Doubles], seat: int) -> float:
     round, (quantity, face), table = ended.round, ended.bids[-1], Table.starting(ended.round)
-    counts = (
-        np.bincount(held(round, each)[face - 1], beliefs[each]) for each in range(round.seats)
-    )
-    by_count: Doubles = reduce(np.convolve, counts).astype(float)
+    own = np.bincount(held(round, seat)[face - 1], beliefs[seat])
+    by_count = np.convolve(own, hidden_counts(round, beliefs, seat, face))
     assert ended.call
     loss = 0.0
     for count, chance in enumerate(by_count):
