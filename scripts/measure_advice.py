@@ -1,4 +1,4 @@
-"""Measure re-solved advice, and update its table in docs/advice.md.
+"""Measure re-solved advice, and update its table in docs/measurements.md.
 
 At seeded random positions, the advice is compared with the exact solution of a linear program
 that is given the same beliefs about the dice.
@@ -19,7 +19,7 @@ from project import ROOT, markdown, support, use_shipped_policies_only
 ROUNDS, POSITIONS = ("1v1", "2v1", "1v2", "2v2", "3v1"), 20
 MOST_RAISES = 9  # that are still legal at a position: each doubles the linear program's size
 
-PAGE = ROOT / "docs" / "advice.md"
+PAGE = ROOT / "docs" / "measurements.md"
 HEADERS = ["Round", "Mean loss", "Worst loss", "Mean error", "Worst error"]
 
 

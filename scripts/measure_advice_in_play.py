@@ -1,4 +1,4 @@
-"""Measure the advice where people play, and update its tables in docs/advice.md.
+"""Measure the advice where people play, and update its tables in docs/measurements.md.
 
 It takes about 20 minutes on two cores. With --resume it keeps the rounds that an earlier run
 measured with the same policy, which is right only if the advice has not changed since.
@@ -35,7 +35,7 @@ ROUNDS = [f"{a}v{total - a}" for total in range(5, 11) for a in range(1, 6) if 0
 PERSON = "casual"
 POSITIONS, BIDDINGS = 11, 5  # in each round: to judge, and to play out in each seat
 LONG = 8  # the effort that judges
-PAGE, KEPT = ROOT / "docs" / "advice.md", ROOT / "build" / "advice"
+PAGE, KEPT = ROOT / "docs" / "measurements.md", ROOT / "build" / "advice"
 
 Figures = dict[str, Any]
 

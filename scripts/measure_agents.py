@@ -1,4 +1,4 @@
-"""Measure grading and exploiting, and update their tables in docs/agents.md and docs/exploit.md.
+"""Measure grading and exploiting, and update their tables in docs/measurements.md.
 
 Name `small`, `large`, `sample` or `exploit` to measure only those parts. All take three minutes.
 The clock counts CPU time, so that the figures hold on a busy machine too.
@@ -27,7 +27,7 @@ GRADED, EXPLOITED = "calls-early", ("average-rule", "casual")
 GRADING, EXPLOITING = 30, 60  # seconds
 RISK, ROUNDS, STEPPED = 0.02, 100_000, 500
 
-Section = tuple[str, list[str], list[list[str]]]
+Section = tuple[list[str], list[list[str]]]  # headings and rows
 """Its page, its headings and its rows."""
 
 
@@ -57,7 +57,7 @@ def small() -> Section:
     for calls in every // 100, every // 1000:
         found = dudo.best_response(batched("2v2"), "2v2", calls=calls).exploitability
         rows.append([f"{calls:,}", f"{found:.4f}", f"{found / exact.exploitability:.2%}"])
-    return "agents.md", ["Calls at 2v2", "Exploitability found", "Share of the exact one"], rows
+    return ["Calls at 2v2", "Exploitability found", "Share of the exact one"], rows
 
 
 def large() -> Section:
@@ -78,7 +78,7 @@ def large() -> Section:
         format_bounds(graded.exploitability, graded.exploitability_at_most, 3),
         f"{played[1] - played[0]:.3f} ± {1.96 * error:.3f}",
     ]
-    return "agents.md", ["Calls at 5v5", "Memory", "Proved exploitability", "In seeded play"], [row]
+    return ["Calls at 5v5", "Memory", "Proved exploitability", "In seeded play"], [row]
 
 
 def sample() -> Section:
@@ -92,7 +92,7 @@ def sample() -> Section:
     sampling = ROUNDS / (time.process_time() - began)
     headings = ["Rounds of 5v5", "Stepping through `python_dudo`", "`dudo.sample`", "Ratio"]
     rates = f"{stepping:,.0f}", f"{round(sampling, -3):,.0f}", f"{sampling / stepping:,.0f}×"
-    return "agents.md", headings, [["a second", *rates]]
+    return headings, [["a second", *rates]]
 
 
 def exploit() -> Section:
@@ -109,7 +109,7 @@ def exploit() -> Section:
                 [f"`{name}`", role, *(f"{w:.1%}" for w in wins), format_guarantee(guarantee)]
             )
     headings = ["Against", "As", "The equilibrium wins", "The policy wins", "Its guarantee"]
-    return "exploit.md", headings, rows
+    return headings, rows
 
 
 PARTS: dict[str, Callable[[], Section]] = {
@@ -123,9 +123,9 @@ def main() -> None:
     if unknown := set(sys.argv[1:]) - set(PARTS):
         sys.exit(f"No part is called {min(unknown)}: choose from {', '.join(PARTS)}")
     for part in sys.argv[1:] or PARTS:
-        page, headings, rows = PARTS[part]()
+        headings, rows = PARTS[part]()
         print(table := markdown(headings, rows), flush=True)
-        replace_table(ROOT / "docs" / page, table)
+        replace_table(ROOT / "docs" / "measurements.md", table)
 
 
 if __name__ == "__main__":

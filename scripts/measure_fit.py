@@ -1,4 +1,4 @@
-"""Cross-validate the model of a person on a record of matches, for docs/agents.md.
+"""Cross-validate the model of a person on a record of matches, for docs/measurements.md.
 
 Each match's other player is predicted from all the other matches. The fit starts from no typical
 person, since that was itself fitted to the published matches. It also prints the weights that all

@@ -1,4 +1,4 @@
-"""Measure tables of three to six, and print the figures of docs/table.md. All of it is seeded."""
+"""Measure tables of three to six, and print seeded figures for docs/measurements.md."""
 
 import argparse
 import random

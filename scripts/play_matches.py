@@ -1,4 +1,4 @@
-"""Play seeded matches from 5v5, and update their table in docs/match.md.
+"""Play seeded matches from 5v5, and update their table in docs/measurements.md.
 
 They go through the OpenSpiel game, and the solver opens every other one.
 """

@@ -19,7 +19,7 @@ PAGE = """# Exact values of `perudo` rounds
 
 The opener's chance of winning the round under perfect play, with six-sided dice. In `2v1` the
 opener has two dice and the responder one. Each value has a proof in [proofs](proofs), which
-`dudo verify 2v1` checks. [Exact values](../docs/exact.md) gives the method.
+`dudo verify 2v1` checks. [Exact values](../docs/method.md#exact-values) gives the method.
 
 {table}
 

@@ -41,10 +41,6 @@ def claim() -> str:
     return sheet.claim(evaluated()[1])
 
 
-def as_text() -> str:
-    return f"```text\n{sheet.as_text(evaluated()[0])}\n```"
-
-
 def report_section(results: Results) -> list[str | Exhibit]:
     rule = results["rounds"][ROUND]
     rows = [

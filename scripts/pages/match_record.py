@@ -33,7 +33,7 @@ def save(opponent: str, wins: int, matches: int) -> None:
 
 
 def passage() -> str:
-    """The table for docs/match.md. It marks any row that other policies played."""
+    """The table for docs/measurements.md. It marks any row that other policies played."""
     rows, shipped = [], shipped_fingerprint()
     for opponent, outcome in _read().items():
         wins, matches = outcome["wins"], outcome["matches"]

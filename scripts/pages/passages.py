@@ -24,10 +24,9 @@ def passages(results: Results, starts: Starts) -> dict[str, str]:
     return {
         "five-dice-each": five_dice_each(starts["5v5"]),
         "gaps-by-dice": gaps_by_dice(starts),
-        "average-rule": paragraphs(*report.summary(results)),
+        "average-rule": average_rule(results),
         "pocket-wins": paragraphs(chart.pocket_claim()),
         "pocket": chart.pocket_text(),
-        "chart": chart.as_text(),
         "opening-or-responding": opening_or_responding(starts),
         "worth-of-a-die": worth_of_a_die(starts),
         "what-to-open-with": what_to_open_with(largest),
@@ -74,6 +73,12 @@ def five_dice_each(start: MatchBounds) -> str:
     )
 
 
+def average_rule(results: Results) -> str:
+    """The report's findings, less those on when to challenge with two players."""
+    for_two, _, *at_tables = report.summary(results)
+    return paragraphs(for_two, *at_tables)
+
+
 def gaps_by_dice(starts: Starts) -> str:
     widest: defaultdict[int, float] = defaultdict(float)
     for name, start in starts.items():
@@ -90,25 +95,18 @@ def gaps_by_dice(starts: Starts) -> str:
 
 
 def opening_or_responding(starts: Starts) -> str:
-    equal = {dice: starts[f"{dice}v{dice}"] for dice in range(1, 6)}
-    edge = max(abs(bound - 0.5) for bound in equal[5].match)
+    counts: defaultdict[str | None, list[str]] = defaultdict(list)
+    for dice in range(1, 6):
+        counts[_ahead(starts[f"{dice}v{dice}"].match)].append(str(dice))
+    answers = (
+        f"With {listed(dice, 'or')} dice each, "
+        + (f"{seat} is ahead in the match." if seat else "it is unsettled who is ahead.")
+        for seat, dice in counts.items()
+    )
+    edge = max(abs(bound - 0.5) for bound in starts["5v5"].match)
     return paragraphs(
-        "With five dice each, neither player's chance in the match is more than "
-        f"{math.ceil(1e4 * edge) / 100:.2f} percentage points from even.",
-        Exhibit(
-            "The opener's chance under perfect play, when both players have the same number of "
-            "dice:",
-            ["Dice each", "Wins the round", "Wins the match", "Ahead in the match"],
-            [
-                [
-                    str(dice),
-                    _percent(_round_bounds(start)),
-                    _percent(start.match),
-                    _ahead(start.match) or "unsettled",
-                ]
-                for dice, start in equal.items()
-            ],
-        ),
+        f"{' '.join(answers)} With five, neither player's chance is more than "
+        f"{math.ceil(1e4 * edge) / 100:.2f} percentage points from even."
     )
 
 
