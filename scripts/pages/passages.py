@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from dudo._bounds import Bounds, format_bounds, format_gap
+from dudo._bounds import Bounds, Gains, format_bounds, format_gap
 from dudo._display import listed
 from dudo._match.chain import MatchBounds
+from dudo._policy import store
 from dudo._rulecheck import report
-from dudo._rulecheck.check import Results
+from dudo._rulecheck.check import FIRST_TABLES, Results
 from dudo._rulecheck.findings import Exhibit
 from dudo._rulecheck.words import points, share
 from dudo.games._internal import parse_round
@@ -24,6 +25,7 @@ def passages(results: Results, starts: Starts) -> dict[str, str]:
     return {
         "five-dice-each": five_dice_each(starts["5v5"]),
         "gaps-by-dice": gaps_by_dice(starts),
+        "first-tables": first_tables(),
         "average-rule": average_rule(results),
         "pocket-wins": paragraphs(chart.pocket_claim()),
         "pocket": chart.pocket_text(),
@@ -90,6 +92,23 @@ def gaps_by_dice(starts: Starts) -> str:
             "it is as a chance from 0 to 1, rounded up:",
             ["Dice in all", *map(str, sorted(widest))],
             [["Widest gap", *(format_gap(widest[dice]) for dice in sorted(widest))]],
+        )
+    )
+
+
+def first_tables() -> str:
+    rows = []
+    for round in map(parse_round, FIRST_TABLES):
+        held = store.summary_of(store.require(round), round)
+        assert isinstance(held.certificate, Gains)
+        values = ", ".join(f"{value:+.3f}" for value in held.certificate.values)
+        rows.append([str(round), format_gap(held.gap), values])
+    return paragraphs(
+        Exhibit(
+            "`solve_tables.py` makes the first rounds of three to six, and `dudo verify 5v5v5` "
+            "checks one:",
+            ["Round", "Gap", "Each seat's value, from the opener on"],
+            rows,
         )
     )
 
