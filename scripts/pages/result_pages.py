@@ -81,7 +81,7 @@ def _report(results: Results) -> str:
         "# Should you bid the average?",
         "Players of Dudo are often told to bid the average, rounded down, on their strongest "
         "face, and to challenge a bid that is two or more above it. This page tests that advice "
-        "in the two-player game, with ones wild.",
+        "with ones wild: for two players, and then at tables of three to six.",
         "## The verdict",
         *report.summary(results),
         "![How often the rule's bid is true, and what it wins](figures/rule-check.png)",

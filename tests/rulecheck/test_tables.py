@@ -3,15 +3,18 @@
 import json
 from collections import Counter, defaultdict
 
+import numpy as np
 import pyspiel
 import pytest
 
 import dudo
 from dudo._agents.rule import follower
+from dudo._policy import store
+from dudo._policy.files import read_summary
 from dudo._rulecheck import check, report
 from dudo._rulecheck.table_check import check_table
 from dudo._rulecheck.table_response import least_loss
-from dudo.games._internal import Call, first_round, state_of
+from dudo.games._internal import Call, first_round, parse_round, state_of
 
 GAME = "python_dudo(players=3,dice0=1,dice1=2,dice2=1,sides=3{})"
 
@@ -176,3 +179,14 @@ def test_the_verdict_follows_the_figures_and_needs_a_small_gap(policy):
     row["gap"] = 0.1
     with pytest.raises(dudo.DudoError, match="a verdict needs"):
         report.further_verdicts(results)
+
+
+@pytest.mark.parametrize("name", check.FIRST_TABLES)
+def test_the_shipped_figures_are_those_of_the_shipped_tables(name):
+    row, summary = check.shipped()["tables"][name], read_summary(store.require(parse_round(name)))
+    assert row["gap"] == pytest.approx(summary.gap, abs=1e-9)
+    # With five dice a right calza regains none, so each value follows from who loses a die.
+    lost, others = np.array(row["solved"]), len(row["solved"]) - 1
+    assert summary.certificate.values == pytest.approx(
+        (lost.sum() - lost) / others - lost, abs=1e-7
+    )
