@@ -47,30 +47,22 @@ class Trail(NamedTuple):
 
     followed: NDArray[np.bool_]  # [sequence]: whether the best response within the tree plays it
     newest: Indices  # [node]: the last proposal for it, or 0
-    proposals: Proposals  # in the order in which the threads find them
+    # The threads' proposals interleave, but those of one decision keep their order, and so the
+    # rebuilt tree does not depend on the threads.
+    proposals: Proposals
     end: NDArray[np.int64]  # [1]: of the proposals. Those past their room are only counted
 
     @classmethod
-    def blank(cls, tree: Tree, followed: NDArray[np.bool_]) -> Self:
-        proposals = np.empty(len(tree.hand) + SPARE_PROPOSALS, PROPOSAL)
-        return cls(followed, np.zeros(len(tree.bid), np.uint32), proposals, np.ones(1, np.int64))
+    def after(cls, earlier: Proposals, tree: Tree, followed: NDArray[np.bool_]) -> Self:
+        proposals = np.empty(len(earlier) + len(tree.hand) + SPARE_PROPOSALS, PROPOSAL)
+        proposals[: len(earlier)].view(np.uint8)[:] = earlier.view(np.uint8)  # faster than by field
+        return cls(
+            followed, np.zeros(len(tree.bid), np.uint32), proposals, np.array([len(earlier)])
+        )
 
     @property
     def overflowed(self) -> bool:
         return bool(self.end[0] > len(self.proposals))
-
-    def appended_to(self, earlier: Proposals) -> Proposals:
-        """In an order that does not depend on the threads."""
-        found, size = self.proposals[1 : self.end[0]], len(self.followed)
-        keys = found["decision"].astype(np.int64) << 16 | found["hand"]
-        order, joined = np.argsort(keys), np.empty(len(earlier) + len(found), PROPOSAL)
-        earlier.take(np.arange(len(earlier)), out=joined[: len(earlier)])  # assigning is slower
-        previous = found.take(order, out=joined[len(earlier) :])["previous"]
-        number = np.empty(len(order), np.uint32)
-        number[order] = np.arange(len(order)) + size + len(earlier)
-        after_proposal = previous >= size
-        previous[after_proposal] = number[previous[after_proposal] - size - 1]
-        return joined
 
 
 class Arrivals(NamedTuple):

@@ -92,7 +92,7 @@ class Passes(Backend[Subgame]):
         sweep = self._sweeps[player]
 
         def follow(bar: float) -> Trail:
-            trail, tasks = Trail.blank(tree, self.followed), Tasks.of(sweep.after)
+            trail, tasks = Trail.after(self.proposals, tree, self.followed), Tasks.of(sweep.after)
             found = prior, reach, self.locked.decided, response, float32(bar), sweep, tasks, trail
             self._run(
                 tasks,
@@ -104,7 +104,7 @@ class Passes(Backend[Subgame]):
 
         while (trail := follow(bar)).overflowed:
             bar *= 4
-        self.proposals = trail.appended_to(self.proposals)
+        self.proposals = trail.proposals[: trail.end[0]]
 
     def _run(self, tasks: Tasks, call_kernel: Callable[[], None]) -> None:
         tasks.run(call_kernel, self.threads, self._crew)

@@ -115,10 +115,10 @@ def rebuild(
     _mark_kept(tree, proposals, kept, kept_infosets, kept_nodes)
 
     taken = np.flatnonzero(kept[size:])
-    keys = proposals["decision"][taken].astype(np.int64) << 8 | proposals["bid"][taken]
-    order = np.argsort(keys, kind="stable")
-    taken, keys = taken[order], keys[order]
-    new = proposals[taken]
+    keys = proposals["decision"].astype(np.int64) << 8 | proposals["bid"]
+    # Sorting keys that end in their place is stable, and several times as fast as `argsort`.
+    keys, taken = np.divmod(np.sort(keys[taken] * len(proposals) + taken), max(len(proposals), 1))
+    new = proposals.take(taken)
     following = np.searchsorted(tree.parent.astype(np.int64) << 8 | tree.bid, keys, "right")
     following = np.maximum(following, START + 1).astype(np.uint32)
 
