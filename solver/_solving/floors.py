@@ -24,7 +24,8 @@ from dudo.games._internal import Round
 SHORT_LADDER = 12
 FLOORLESS = 24  # with up to this many bids, a re-solve or an exploit has no floor
 FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
-START_RISK, RISK_PER_DECADE = 0.302, 0.073  # for a gap of 0.01, and for each factor of 10
+START_RISK, RISK_PER_DECADE = 0.302, 0.102  # for a gap of 0.01, and for each factor of 10
+TIGHT_GAP = 2e-4  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
 
 
@@ -56,7 +57,8 @@ def start_floor(round: Round, gap: float) -> int:
         return 1
     if round.rules.face_first:
         return max(1, _faces(round)[-1] - 1)
-    return _highest_floor(round, START_RISK + RISK_PER_DECADE * math.log10(max(gap, 1e-4) / 0.01))
+    decades = math.log10(max(gap, TIGHT_GAP) / 0.01)
+    return _highest_floor(round, START_RISK + RISK_PER_DECADE * decades)
 
 
 def lower_floor(round: Round, floor: int, excess: float) -> int:

@@ -6,12 +6,17 @@ opponent gains moves. The seats take turns at both, each time aiming at a narrow
 """
 
 from dataclasses import dataclass
+from typing import Self
+
+from dudo._bounds import Bounds
 
 FIRST_AIM = 0.01
 NARROWING = 4  # each aim is this many times narrower than the last, down to the gap asked for,
 FURTHER = 0.6  # and after that this share of the last
 EXPLORED = 6  # exploring is done once best responses gain this many times the aim between them,
 SETTLED = 0.2  # and settling once the opponent's gains this share of it
+BEHIND = 2  # the responder goes again while it has this many times as much to gain as the opener
+CAUGHT_UP = 0.3  # a share of the gap asked for
 AFFORDABLE = 0.6  # the floor may cost this share of the gap asked for
 
 
@@ -22,10 +27,13 @@ class Schedule:
     began: int = 0  # the search's iterations when this phase did
     aim: float = FIRST_AIM
     value: float = 0.5  # the opener's chance of late
-    opener_value: float = 0.5  # the higher of that at the ends of the opener's two phases
+    opener_value: float = 0.5  # the higher of that at the ends of the opener's phases, or 1 before
+    responder_value: float = 0  # that when the responder last explored
     doubt: float = 0  # how far apart the seats' values may be just because the tree is young
 
-    def note(self, value: float, gain: float, iterations: int, target: float) -> float:
+    def note(
+        self, value: float, gain: float, iterations: int, target: float, bounds: Bounds
+    ) -> float:
         """Take in a step, after which best responses gain `gain`. `target` is the gap asked for.
 
         Returns what the floor costs, if that has turned out to be too much, or else 0.
@@ -38,7 +46,7 @@ class Schedule:
         cost = self.value - self.opener_value - self.doubt
         too_much = self.seat == 1 and cost > AFFORDABLE * max(target, self.aim / NARROWING)
         if gain < SETTLED * self.aim or iterations > 1.5 * self.began:
-            self._change_seats(iterations, target)
+            self._next_turn(iterations, target, bounds)
         return cost if too_much else 0
 
     def _end_of_exploring(self, gain: float) -> float:
@@ -51,13 +59,25 @@ class Schedule:
         doubt = gain * (0.025 + 0.8 * gain)  # fitted to rounds whose values are known
         if self.seat == 0:
             self.opener_value, self.doubt = self.value, doubt
+        else:
+            self.responder_value = self.value
         self.exploring, self.began, self.doubt = False, iterations, max(self.doubt, doubt)
 
-    def _change_seats(self, iterations: int, target: float) -> None:
+    def _next_turn(self, iterations: int, target: float, bounds: Bounds) -> None:
+        """The responder is the slower to recover from a change of game, so it may go again."""
+        self.exploring, self.began = True, iterations
         if self.seat == 0:
-            self.opener_value = max(self.opener_value, self.value)
-        elif self.aim > target:
-            self.aim = max(target, self.aim / NARROWING)
-        else:
-            self.aim *= FURTHER
-        self.seat, self.exploring, self.began = 1 - self.seat, True, iterations
+            self.seat, self.opener_value = 1, max(self.opener_value, self.value)
+            return
+        self.aim = max(target, self.aim / NARROWING) if self.aim > target else FURTHER * self.aim
+        lower, upper = bounds
+        opener_is_done = self.responder_value - lower < AFFORDABLE * target
+        opener_lag = self.opener_value - lower + self.doubt / 4
+        if not opener_is_done and upper - self.responder_value < BEHIND * opener_lag:
+            self.seat = 0
+
+    def under_lower_floor(self, iterations: int, cost: float, target: float, lower: float) -> Self:
+        """An opener who had nearly caught up may need no other turn, so the responder begins."""
+        seat = int(self.opener_value - lower < CAUGHT_UP * target)
+        aim = max(target, min(self.aim, cost))
+        return type(self)(seat, began=iterations, aim=aim, opener_value=1)

@@ -93,7 +93,8 @@ class TwoPlayerRun(Run):
                     best[1 - opponent], hoped[1 - opponent] = estimate, 1 - chance
             if not same_game:
                 gain = sum(map(estimate.gain, growing))
-                cost = schedule.note(estimate.value[0], gain, search.iterations, criteria.gap)
+                found = estimate.value[0], gain, search.iterations
+                cost = schedule.note(*found, criteria.gap, (hoped[0], 1 - hoped[1]))
             falling = self._floor_falls(cost, criteria)
             turning = falling or schedule.exploring != exploring
             gap = self.gap - sum(hoped[each] - self.guarantees[each] for each in served)
@@ -138,4 +139,4 @@ class TwoPlayerRun(Run):
         search.tree = search.tree.with_lowest_opening(*openings)
         age = min(search.iterations, RESTART)
         self.earlier, search.iterations, search.pace = self.iterations - age, age, 1
-        self.schedule = Schedule(began=age, aim=max(criteria.gap, min(self.schedule.aim, cost)))
+        self.schedule = self.schedule.under_lower_floor(age, cost, criteria.gap, self.guarantees[0])
