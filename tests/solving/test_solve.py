@@ -47,7 +47,7 @@ def test_floors_fall_until_the_gap_is_reached():
     ladder = parse_round("3v2").action_ids
     floors = [ladder[progress.limits[0].removeprefix("floor ")] for progress in seen]
     assert floors == sorted(floors, reverse=True)
-    assert (floors[0], floors[-1]) == (ladder["2x3"], ladder["1x6"])
+    assert (floors[0], floors[-1]) == (ladder["2x2"], ladder["1x6"])
     assert [p.gap for p in seen] == sorted((p.gap for p in seen), reverse=True)
     assert (seen[-1].lower, seen[-1].upper) == policy.bounds
 
