@@ -9,6 +9,7 @@ import pytest
 from scipy import sparse
 
 import dudo
+from dudo._engine.backend import never
 from dudo._engine.strategy import Strategy
 from dudo._exact import search
 from dudo._exact.program import Program
@@ -44,7 +45,7 @@ def test_from_a_poor_start_it_finds_the_value_of_the_whole_linear_program(rules)
 
 def test_the_search_can_start_from_two_strategies_of_one_bid():
     round = parse_round("1v1")
-    found = search.ProofSearch(round, [Strategy.simplest(round, seat) for seat in (0, 1)])
+    found = search.ProofSearch(round, [Strategy.simplest(round, seat) for seat in (0, 1)], never)
     while not found.stopped:
         found.step()
     assert proved_value(round, found.proof) == Fraction(17, 36)
