@@ -22,7 +22,7 @@ from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree, realisation_plan
 from dudo._engine.updates import UpdateRule, schedule_of
 
-# These were tuned by the work to reach a gap, which is not sensitive to any of them.
+# These were tuned by the work to reach a gap, which is sensitive only to the rule for dropping.
 GROWTH, FIRST_GROWTH = 0.8, 500  # a step adds at most this share of sequences, plus this many
 WORTH = 2.5  # a new sequence must gain this many times its share of a best response's gain
 # A dropped sequence takes its hand's later moves with it, and is slow to return. So it is dropped

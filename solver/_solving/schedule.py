@@ -44,10 +44,14 @@ class Schedule:
                 self._begin_settling(gain, iterations)
             return 0
         cost = self.value - self.opener_value - self.doubt
-        too_much = self.seat == 1 and cost > AFFORDABLE * max(target, self.aim / NARROWING)
+        too_much = self.seat == 1 and cost > AFFORDABLE * self.next_aim(target)
         if gain < SETTLED * self.aim or iterations > 1.5 * self.began:
             self._next_turn(iterations, target, bounds)
         return cost if too_much else 0
+
+    def next_aim(self, target: float) -> float:
+        """No narrower than `target`. The floor's cost is judged against it."""
+        return max(target, self.aim / NARROWING)
 
     def _end_of_exploring(self, gain: float) -> float:
         """A large tree can take very long to be explored, and gets there sooner in more turns."""
@@ -69,7 +73,7 @@ class Schedule:
         if self.seat == 0:
             self.seat, self.opener_value = 1, max(self.opener_value, self.value)
             return
-        self.aim = max(target, self.aim / NARROWING) if self.aim > target else FURTHER * self.aim
+        self.aim = self.next_aim(target) if self.aim > target else FURTHER * self.aim
         lower, upper = bounds
         opener_is_done = self.responder_value - lower < AFFORDABLE * target
         opener_lag = self.opener_value - lower + self.doubt / 4

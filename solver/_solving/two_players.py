@@ -16,7 +16,7 @@ from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import Textbook, UpdateRule
 from dudo._solving.floors import has_short_ladder, lower_floor, seat_floors, seats_game, start_floor
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
-from dudo._solving.schedule import NARROWING, Schedule
+from dudo._solving.schedule import Schedule
 from dudo._solving.stopping import StopCriteria
 from dudo._stakes import Stakes
 from dudo.games._internal import Round
@@ -133,7 +133,7 @@ class TwoPlayerRun(Run):
     def _lower_floor(self, cost: float, criteria: StopCriteria) -> None:
         """The search goes on from what it has: its lowest opening becomes a lower bid."""
         round, search, before = self.round, self.search, self.floor
-        allowed = max(criteria.gap, self.schedule.aim / NARROWING)
+        allowed = self.schedule.next_aim(criteria.gap)
         self.floor = lower_floor(round, before, cost / allowed)
         openings = (lowest_bid(round, 0, floor) for floor in (before, self.floor))
         search.tree = search.tree.with_lowest_opening(*openings)
