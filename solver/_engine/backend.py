@@ -36,6 +36,12 @@ class Iterated(NamedTuple):
     recent: Floats  # [sequence]: the weighted sum of its reach
 
 
+def evened(first: float, second: float) -> tuple[float, float]:
+    """Two players' chances. Each is measured just after the other's update, and so is too low."""
+    spare = (1 - first - second) / 2
+    return first + spare, second + spare
+
+
 class Backend(ABC, Generic[Game]):
     """A step calls `iterate` and `average`, then `respond` and `propose` for each player that
     grows, and last `rebuild`."""
@@ -86,29 +92,22 @@ class Backend(ABC, Generic[Game]):
         average[locked.sequence[whole]] = locked.given[whole]
         return average, realisation_plan(tree, self.game.dealt, average)
 
-    def rebuild(
-        self, learner: Learner, average: Floats, unused: float, room: int
-    ) -> tuple[Tree, Learner, int]:
-        """Add up to `room` proposals that gain most, and drop what `average` plays below `unused`.
-
-        Also returns how many were added.
-        """
-        needed = self.followed | self.locked.pinned
-        kept, added = to_keep(learner, average, unused, needed, self.proposals["gain"], room)
+    def rebuild(self, learner: Learner, used: Mask, room: int) -> tuple[Tree, Learner, int]:
+        """Add up to `room` proposals that gain most. Drop the sequences that are not `used`,
+        followed or locked. Also returns how many were added."""
+        needed = used | self.followed | self.locked.pinned
+        kept, added = to_keep(needed, self.proposals["gain"], room)
         rebuilt = rebuild(self.game, self.tree, learner, self.proposals, kept, self._bulk_threads)
         return *rebuilt, added
 
 
-def to_keep(
-    learner: Learner, average: Floats, unused: float, needed: Mask, gains: Floats, room: int
-) -> tuple[Mask, int]:
+def to_keep(needed: Mask, gains: Floats, room: int) -> tuple[Mask, int]:
     """Marks the sequences and then the proposals to keep, and counts the latter.
 
     numpy hands arrays on a card to CuPy, so this serves both devices.
     """
     taken = _largest(gains, room)
-    used = (average > unused) | (learner.strategy > 0) | needed
-    return np.concatenate([used, taken]), int(np.count_nonzero(taken))
+    return np.concatenate([needed, taken]), int(np.count_nonzero(taken))
 
 
 def _largest(gains: Floats, count: int) -> Mask:

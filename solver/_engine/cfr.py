@@ -135,7 +135,8 @@ def _update(
     previous, challenge_regret = tree.previous[offset:end], learner.challenge_regret[offset:end]
     expected, total = scratch.infoset_value, scratch.infoset_regret
 
-    expected[: len(previous)] = 0
+    for i in range(len(previous)):
+        expected[i] = 0
     for i in range(len(infoset)):
         expected[uint32(infoset[i] - offset)] += strategy[i] * value[i]
     first, end = tree.first_sequence[batch.first_node], tree.first_sequence[batch.end_node]
@@ -218,10 +219,12 @@ def extend_average(
 ) -> None:
     """Scale the average by `kept`, add `recent[sequence]`, and put its probabilities in `out`.
 
-    It covers the decisions from node `first` to before `end`. A hand with no weight gets the
-    present strategy. `total[infoset]` is scratch.
+    It covers the decisions from node `first` to before `end`, and the deals if play starts there.
+    A hand with no weight gets the present strategy. `total[infoset]` is scratch.
     """
     average, challenge = learner.average, learner.challenge_average
+    for deal in range(tree.first_sequence[START + 1] if first == START else 0):
+        average[deal] = kept * average[deal] + recent[deal]
     infosets = range(tree.first_infoset[first], tree.first_infoset[end])
     raises = range(
         tree.first_sequence[tree.first_child[first]], tree.first_sequence[tree.first_child[end]]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy import float32
 
 from dudo._arrays import WIDTH, Floats
-from dudo._engine.backend import AfterUpdate, Backend, Iterated
+from dudo._engine.backend import AfterUpdate, Backend, Iterated, evened
 from dudo._engine.best_response import Endings, Response, respond
 from dudo._engine.cfr import Buffers, Learner, iterate
 from dudo._engine.growth import Arrivals, Trail, propose
@@ -72,7 +72,7 @@ class Passes(Backend[Subgame]):
         self.locked.chosen[:] /= weight
         self.locked.later[:] /= weight
         first, second = (game.chance(player, payoffs[player] / done) for player in (0, 1))
-        return Iterated(done, (first, second if game.fixed else 1 - first), buffers.recent)
+        return Iterated(done, (first, second) if game.fixed else evened(first, second), buffers.recent)
 
     def respond(self, player: int, reach: Floats) -> float:
         arrays, tree = self.game.kernel_arrays, self._seen[player]

@@ -1,7 +1,7 @@
 """What each sequence of a batch earns against the opponent's reach, if play ends soon after it.
 
 A payoff depends only on how many of one face the two hands hold. So the opponent's reach at a node
-is summed into a histogram by face and count, and what the player earns there is a short table by
+is summed into a histogram by face and least count, and what the player earns there is a short table by
 count, in one vector. The loops write whole vectors, and so run a little past each node's end: the
 next node overwrites that, and the buffers are padded.
 """
@@ -15,7 +15,6 @@ from dudo._arrays import COUNT_BITS, WIDTH, Floats, Indices
 from dudo._engine.jit import inlined, subroutine
 from dudo._engine.simd import WIDE, Vector, load, load_wide, lookup, splat, splat_wide, store
 from dudo._engine.subgame import (
-    COUNTS,
     TOTAL,
     USUAL_FACES,
     KernelArrays,
@@ -104,12 +103,14 @@ def showdown(arrays: KernelArrays, bidder: int, bid: int, histogram: Floats, row
 
     It is summed over the other player's hands, as they are weighted in `histogram[row]`.
     """
-    place, first = np.uint64(row), np.uint64(MAX_DICE * arrays.face[bid])  # unsigned is faster
-    total = splat(histogram[place, TOTAL]) * load(arrays.payoff, (bidder, bid))
-    for held in range(1, COUNTS):
-        reach = splat(histogram[place, first + np.uint64(held)])
-        total += reach * load(arrays.payoff, (bidder, bid, held))
-    return total
+    total = splat(histogram[np.uint64(row), TOTAL]) * load(arrays.payoff, (bidder, bid))
+    holding, step = load(histogram, (row, MAX_DICE * arrays.face[bid])), 1
+    while True:
+        place = bidder, bid, step
+        total += lookup(arrays.needed, place, 0, holding) * load(arrays.payoff, place)
+        step += 1
+        if step == arrays.payoff.shape[2]:
+            return total
 
 
 @subroutine

@@ -106,8 +106,8 @@ def rebuild(
 ) -> tuple[Tree, Learner]:
     """Keep the sequences, and then the proposals, that `kept` marks and that can still be reached.
 
-    A raise that is a hand's first at its decision starts as likely as the challenge. Others start
-    unplayed.
+    A hand that gets its first raise at a decision has challenged there until now, and the average
+    must say so. That raise is played from now on. Others start unplayed.
     """
     size = len(tree.hand)
     kept[: tree.deals] = True
@@ -143,7 +143,8 @@ def rebuild(
     infoset[new_infoset] = infosets.added
     numbers = np.concatenate([sequences.old, np.empty(len(proposals), np.uint32)])
     numbers[size + taken] = sequences.added
-    previous = numbers[new["previous"][new_infoset]]
+    previous = new["previous"][new_infoset]
+    challenged = learner.average.take(previous, mode="clip") * (previous < size)
     columns = threads.share(
         call,
         [
@@ -153,12 +154,12 @@ def rebuild(
             partial(sequences.column, tree.hand, new["hand"]),
             partial(sequences.pointers, tree.infoset, infosets, infoset),
             partial(infosets.pointers, tree.decision, nodes, decision[new_infoset]),
-            partial(infosets.pointers, tree.previous, sequences, previous),
+            partial(infosets.pointers, tree.previous, sequences, numbers[previous]),
             partial(sequences.column, learner.regret),
-            partial(sequences.column, learner.strategy, new_infoset / 2),
+            partial(sequences.column, learner.strategy, new_infoset),
             partial(sequences.column, learner.average),
             partial(infosets.column, learner.challenge_regret),
-            partial(infosets.column, learner.challenge_average),
+            partial(infosets.column, learner.challenge_average, challenged),
         ],
     )
     return Tree.of(game, *columns[: len(STORED)], threads=threads), Learner(*columns[len(STORED) :])

@@ -22,16 +22,15 @@ from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree, realisation_plan
 from dudo._engine.updates import UpdateRule, schedule_of
 
-# These were tuned by the work to reach a gap, which is sensitive only to the rule for dropping.
+# These were tuned by the work to reach a gap, which is not sensitive to any of them.
 GROWTH, FIRST_GROWTH = 0.8, 500  # a step adds at most this share of sequences, plus this many
-WORTH = 2.5  # a new sequence must gain this many times its share of a best response's gain
-# A dropped sequence takes its hand's later moves with it, and is slow to return. So it is dropped
-# only once its average probability is below both this, and that gain to this power.
-UNUSED, CAUTION = 1e-3, 1.25
+WORTH = 1.5  # a new sequence must gain this many times its share of a best response's gain,
+UNUSED = 1.5  # and stays while its reach is this many times its share of the root of that gain
 BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
 FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
-FORGETTING, FORGETFUL = 0.4, 0.007  # the average forgets this much in a step that adds this share
-RECENCY = 1  # in any case, iteration t counts t ** RECENCY times what its update rule says
+RECENCY = 2  # iteration t counts t ** RECENCY times what its update rule says
+LATELY = 0.4  # the weight of the last step's iterations in the play of late
+FORGOTTEN = 0.03  # what is left of an average that starts afresh
 READINESS = 0.02  # a player prepares for each of their trembles as if it were this much likelier
 
 # Costs, in units of one sequence for one iteration.
@@ -96,6 +95,7 @@ class Search:
         self,
         growing: Mapping[int, float],
         *,
+        hasty: bool = False,
         least_iterations: int = 1,
         most_iterations: float = math.inf,
         most_bytes: float = math.inf,
@@ -105,21 +105,30 @@ class Search:
         """Run a few iterations, and then give some players the moves that they miss.
 
         `growing` maps each of those players to how many times the usual gain a new move needs.
+        A `hasty` step responds to the play of late, and not to the average. That shows a weakness
+        sooner, but leaves the average's guarantee unknown.
         """
         backend, before = self._backend(threads), self.iterations
         count = int(min(max(self._iterations_wanted(), least_iterations), most_iterations))
         schedule, keeping = schedule_of(self.rule, self.iterations, count)
-        _, value, recent = self._iterate(backend, schedule, interrupted)
+        done, value, recent = self._iterate(backend, schedule, interrupted)
 
         kept = keeping.prod() * (before / (before + count)) ** RECENCY
-        kept *= 1 - FORGETTING * min(1, self.pace / FORGETFUL)
         average, reach = backend.average(self.learner, float(kept), recent)
         self.work += STEP_COST + int(self.size * (REBUILD_COST + RESPONSE_COST * len(growing)))
 
         estimate, size = Estimate(self.tree, average, reach, value, {}, backend.locked), len(reach)
+        lately = reach * (1 - LATELY)
+        lately += recent[:size] * (LATELY / schedule[:done, 0].sum())
         spare = size * max(0, most_bytes / self.footprint - 1)
-        self._grow(backend, estimate, growing, int(min(GROWTH * size + FIRST_GROWTH, spare)))
+        room = int(min(GROWTH * size + FIRST_GROWTH, spare))
+        self._grow(backend, estimate, growing, lately if hasty else reach, lately, room)
         return estimate
+
+    def forget(self) -> None:
+        """Start the average afresh, as is worth doing when the play is about to change."""
+        self.learner.average[:] *= FORGOTTEN
+        self.learner.challenge_average[:] *= FORGOTTEN
 
     def iterate(
         self, count: int, interrupted: Callable[[], bool], after_update: AfterUpdate
@@ -150,32 +159,41 @@ class Search:
         return min(FEWEST_ITERATIONS * max(1, BRISK / max(self.pace, 1e-9)), most, 200)
 
     def _grow(
-        self, backend: Backend[Any], estimate: Estimate, growing: Mapping[int, float], room: int
+        self,
+        backend: Backend[Any],
+        estimate: Estimate,
+        growing: Mapping[int, float],
+        faced: Floats,
+        lately: Floats,
+        room: int,
     ) -> None:
-        """Fill `estimate.best`, add up to `room` sequences that gain most, and drop the unused."""
+        """Fill `estimate.best` against the reach `faced`. Add up to `room` sequences that gain
+        most, and drop those that were hardly reached `lately`."""
         size = len(self.tree.hand)
         # Counting iterations among the shares lowers the bar without end, so every move that
         # gains is added at last. A tree that is still tiny counts as one of 60 sequences a hand.
         shares = size + 60 * self.game.prior.shape[1] + 25 * self.iterations
         for player, times in growing.items():
-            estimate.best[player] = backend.respond(player, estimate.reach)
+            estimate.best[player] = backend.respond(player, faced)
+            prior, reach = self.game.prior[player], faced
+            if prepared := self._prepared(player, estimate):
+                prior, reach = prepared
+                lately = np.maximum(lately, reach)
             bar = times * WORTH * max(estimate.gain(player), 1e-8) / shares
-            backend.propose(player, *self._importance(player, estimate), bar)
-        unused = min(UNUSED, min(map(estimate.gain, growing)) ** CAUTION)
-        self.tree, self.learner, added = backend.rebuild(
-            self.learner, estimate.average, unused, room
-        )
+            backend.propose(player, prior, reach, bar)
+        used = lately > UNUSED * min(map(estimate.gain, growing)) ** 0.5 / shares
+        self.tree, self.learner, added = backend.rebuild(self.learner, used, room)
         self.pace = added / size
 
-    def _importance(self, player: int, estimate: Estimate) -> tuple[Floats, Floats]:
-        """The range and the reach by which the gains of `player`'s new moves are weighed.
+    def _prepared(self, player: int, estimate: Estimate) -> tuple[Floats, Floats] | None:
+        """The range and the reach that weigh the moves of a `player` who has trembles.
 
         Trembles are there to value every raise of every hand, so rare ones must get moves too.
         """
         prior, locked = self.game.prior[player], estimate.locked
         trembles = locked.sequence[(locked.share < 1) & (locked.player == player)]
         if not len(trembles):
-            return prior, estimate.reach
+            return None
         even, average = (prior > 0) / np.float32(np.count_nonzero(prior)), estimate.average.copy()
         average[trembles] += READINESS
         dealt, own = estimate.reach[: self.tree.deals].copy(), self.tree.sequences_of(player)

@@ -23,12 +23,12 @@ class KernelArrays(NamedTuple):
 
     face: NDArray[np.uint8]  # [bid]
     next_bid: NDArray[np.uint8]  # [player, bid, face]: the lowest raise on that face, or 0
-    counts: (
-        Indices  # [player, hand]: how many of each face it holds, as `RoundArrays.packed_counts`
-    )
-    histogram: Floats  # [player, hand, entry]: 1 for the total, and for its count of each face
-    payoff: Floats  # [bidder, bid, count, other count]: to the bidder, if the bid is challenged
-    # A histogram has no entry for a count of 0, so a higher count's payoff is what it adds to that.
+    counts: Indices  # [player, hand]: how many of each face it holds, packed as in `RoundArrays`
+    histogram: Floats  # [player, hand, entry]: 1 for the total, and for each count that it reaches
+    # The bidder's payoff if a bid is challenged, by how many of its face one player holds, rises in
+    # steps with the other's count. Step 0 needs none. Most stakes have just one more.
+    payoff: Floats  # [bidder, bid, step, count]: what the step adds
+    needed: Indices  # [bidder, bid, step, count]: how many the other player must hold for it
 
 
 @dataclass(frozen=True)
@@ -148,15 +148,12 @@ class Subgame:
             payoff[0, floor - 1] = 1
         next_bid = np.stack([self._lowest_raises(later) for later in self.abstraction.later_floors])
         histogram = self.fixed.histogram if self.fixed else self.hand_histograms()
-        by_counts = aligned_zeros(2, len(real.face), COUNTS, WIDTH)
-        by_counts[..., :COUNTS] = payoff[..., np.add.outer(range(COUNTS), range(COUNTS))]
-        by_counts[:, :, 1:] -= by_counts[:, :, :1]
         packed = self._by_player(real.packed_counts)
-        return KernelArrays(real.face, next_bid, packed, histogram, by_counts)
+        return KernelArrays(real.face, next_bid, packed, histogram, *_steps_of(payoff))
 
     def hand_histograms(self, spare_rows: int = 0) -> Floats:
         """[player, hand, entry]: as in `KernelArrays`."""
-        return histograms_of(self._by_player(self.arrays.counts).mT, spare_rows)
+        return histograms_of(self._by_player(self.arrays.counts).mT, np.greater_equal, spare_rows)
 
     def _lowest_raises(self, later_floor: int) -> NDArray[np.uint8]:
         """[bid, face]: the lowest raise that the abstraction allows a player, or 0."""
@@ -176,14 +173,27 @@ class Subgame:
         return by_seat[[self.mover, 1 - self.mover]]
 
 
-def histograms_of(counts: NDArray[np.integer], spare_rows: int = 0) -> Floats:
-    """[..., hand, entry]: each hand's own histogram, from its `counts[..., hand, face]`."""
+def _steps_of(payoff: Doubles) -> tuple[Floats, Indices]:
+    """`KernelArrays.payoff` and `needed`, from the payoff by [bidder, bid, count in all]."""
+    by_counts = payoff[..., np.add.outer(range(COUNTS), range(WIDTH)).clip(max=2 * MAX_DICE)]
+    rises = np.diff(by_counts, axis=2, prepend=0)
+    flat = rises == 0
+    flat[:, :, 0] = False
+    steps = max(2, int((~flat).sum(axis=2).max()))
+    needed = np.argsort(flat, axis=2, kind="stable")[:, :, :steps]
+    aligned = aligned_empty(*needed.shape)
+    aligned[:] = np.take_along_axis(rises, needed, axis=2)
+    return aligned, np.ascontiguousarray(needed, np.uint32)
+
+
+def histograms_of(counts: NDArray[np.integer], fits: np.ufunc, spare_rows: int = 0) -> Floats:
+    """[..., hand, entry]: 1 in the total, and where `counts[..., hand, face]` `fits` the entry."""
     *leading, hands, faces = counts.shape
     entries = -(-(1 + MAX_DICE * max(faces, USUAL_FACES)) // WIDE) * WIDE
     histogram = aligned_zeros(*leading, hands + spare_rows, entries)
     histogram[..., :hands, TOTAL] = 1
-    entry = np.where(counts, MAX_DICE * np.arange(faces) + counts, TOTAL)
-    np.put_along_axis(histogram[..., :hands, :], entry, 1, axis=-1)
+    fitting = fits(counts[..., None], np.arange(1, COUNTS)).reshape(*leading, hands, -1)
+    histogram[..., :hands, 1 : 1 + MAX_DICE * faces] = fitting
     return histogram
 
 
@@ -194,8 +204,11 @@ def aligned_zeros(*shape: int) -> Floats:
 
 
 def aligned_empty(*shape: int) -> Floats:
-    """An array that starts on a cache line, since a vector across two lines loads more slowly."""
+    """An array that starts on a cache line, since a vector across two lines loads more slowly.
+
+    A vector may be read from any of its places.
+    """
     size = prod(shape)
-    spare = np.empty(size + _CACHE_LINE, np.float32)
+    spare = np.empty(size + _CACHE_LINE + WIDTH, np.float32)
     skipped = -spare.__array_interface__["data"][0] // 4 % _CACHE_LINE
     return spare[skipped : skipped + size].reshape(shape)

@@ -1,6 +1,6 @@
 """The order in which a pass visits the tree, so that it stays in cache and threads can share it.
 
-A *batch* is a run of one player's nodes on one level, a few thousand sequences in all. It covers
+A *batch* is a run of one player's nodes on one level, with a limit on its sequences. It covers
 the opponent's replies to those nodes, and the player's decisions after the replies. Within a batch
 every loop is flat, and the scratch space fits in the processor's cache. A sweep takes the batches
 depth first: down through a batch, then through each batch below it, then up through it again.
@@ -19,7 +19,7 @@ from dudo._engine.jit import inlined, kernel
 from dudo._engine.tree import Tree
 
 DOWN, UP = 0, 1
-BATCH_SIZE = 8192  # in sequences, with each node counted as `NODE_SIZE` more
+BATCH_SIZE = 65_536  # in sequences, with each node counted as `NODE_SIZE` more
 NODE_SIZE = 4
 SIZE_PER_THREAD = 12_000  # with less, waking a thread costs more than it saves
 TASKS_PER_THREAD = 8

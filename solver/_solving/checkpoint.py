@@ -84,7 +84,8 @@ def restore(path: Path, rule: UpdateRule | None = None) -> Run:
         run.strategies = codec.decode_strategies(reader, round)
         if isinstance(run, TwoPlayerRun):
             run.schedule = archive.checked(fields["schedule"], Schedule)
-            _require(run.schedule.seat in (0, 1) and run.schedule.aim > 0)
+            _require(len(run.schedule.values) == len(run.schedule.doubts) == 2)
+            _require(min(run.schedule.aim, *run.schedule.doubts) > 0)
             run.guarantees = [guarantee(strategy, stakes) for strategy in run.strategies]
             run.search.game = seats_game(round, stakes, run.schedule.seat, run.floor)
         if isinstance(run, TableRun):

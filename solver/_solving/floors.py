@@ -27,6 +27,7 @@ FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.302, 0.102  # for a gap of 0.01, and for each factor of 10
 TIGHT_GAP = 2e-4  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
+NEAR = 2
 
 
 def has_short_ladder(round: Round) -> bool:
@@ -40,7 +41,7 @@ def first_floor(round: Round, gap: float) -> int:
         return 1
     if round.rules.face_first:
         return _faces(round)[-1]
-    return _highest_floor(round, min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK))
+    return _floor_at(round, _highest_place(round, min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK)))
 
 
 def fixed_floor(round: Round, gap: float = FLOOR_GAP) -> int:
@@ -58,7 +59,7 @@ def start_floor(round: Round, gap: float) -> int:
     if round.rules.face_first:
         return max(1, _faces(round)[-1] - 1)
     decades = math.log10(max(gap, TIGHT_GAP) / 0.01)
-    return _highest_floor(round, START_RISK + RISK_PER_DECADE * decades)
+    return _worth_trying(round, _highest_place(round, START_RISK + RISK_PER_DECADE * decades))
 
 
 def lower_floor(round: Round, floor: int, excess: float) -> int:
@@ -70,16 +71,24 @@ def lower_floor(round: Round, floor: int, excess: float) -> int:
     if round.rules.face_first:
         return max((first - 1 for first in _faces(round) if 1 < first <= floor), default=1)
     place = round.openings.index(lowest_bid(round, 0, floor))
-    quantity = round.bid(round.openings[place]).quantity
-    for _ in range(max(1, math.ceil(math.log2(excess)))):
-        if place and round.bid(round.openings[place]).quantity == quantity:
-            place -= 1
-    return _floor_at(round, place)
+    lower = place - max(1, math.ceil(math.log2(excess)))
+    return _worth_trying(round, max(lower, _last_of_lower_quantity(round, place)))
 
 
-def _highest_floor(round: Round, risk: float) -> int:
-    """At the highest opening whose chance of being false is at most `risk`, but for the last."""
-    return _floor_at(round, int(np.count_nonzero(_risks(round)[:-1] <= risk)) - 1)
+def _worth_trying(round: Round, place: int) -> int:
+    """The floor at `round.openings[place]`, or at the end of a lower quantity if that is near."""
+    end = _last_of_lower_quantity(round, place)
+    return _floor_at(round, end if end >= max(0, place - NEAR) else place)
+
+
+def _last_of_lower_quantity(round: Round, place: int) -> int:
+    quantities = [round.bid(opening).quantity for opening in round.openings]
+    return quantities.index(quantities[max(place, 0)]) - 1
+
+
+def _highest_place(round: Round, risk: float) -> int:
+    """That of the highest opening whose chance of being false is at most `risk`, but the last."""
+    return int(np.count_nonzero(_risks(round)[:-1] <= risk)) - 1
 
 
 def _floor_at(round: Round, place: int) -> int:

@@ -42,7 +42,7 @@ def upgrade(reader: Reader, round: Round, kinds: dict[str, Any]) -> tuple[dict[s
     counters = {"earlier": iterations - age, "full": seats[seat]["full"]}
     return reader.fields | {
         "search": searches[seat] | encode_floor(floors[seat]) | counters,
-        "schedule": asdict(Schedule(seat, began=age)),
+        "schedule": asdict(Schedule()),
         "last_gain": [iterations, reader.fields["last_gain"][1]],
     }, arrays
 

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any, NamedTuple
 
 from dudo._bounds import Certificate, Gains, gap_of, span_of
@@ -104,17 +105,21 @@ class Run(ABC):
         age = search.iterations
         cheap = min(LEAST_WORK // search.size, age)
         until = age + max(int(SLICE_SHARE * age), FEWEST_ITERATIONS, cheap)
-        while True:
+        for hasty in cycle([True, False] if self.round.seats == 2 else [False]):
             self.full |= 1.05 * search.footprint > memory
-            yield search.step(
+            estimate = search.step(
                 growing,
+                hasty=hasty,
                 most_iterations=(criteria.iterations or math.inf) - self.iterations,
                 most_bytes=memory,
                 threads=threads,
                 interrupted=interrupted,
             )
-            if search.iterations >= until or self._must_stop(criteria, interrupted):
-                return
+            stopping = self._must_stop(criteria, interrupted)
+            if stopping or not hasty:
+                yield estimate
+                if stopping or search.iterations >= until:
+                    return
 
     def _must_stop(self, criteria: StopCriteria, interrupted: Callable[[], bool]) -> bool:
         return interrupted() or self.iterations >= (criteria.iterations or math.inf)

@@ -1,87 +1,86 @@
-"""Whose turn it is in a solve of two, and when the floor must fall. docs/method.md explains it.
+"""Whose turn it is in a solve of two, and what the floor costs. docs/method.md explains it.
 
-A seat's new moves look better than they are, until its opponent has learnt to answer them. So its
-guarantee trails its value while it explores, and catches up once it settles: that is, once only its
-opponent gains moves. The seats take turns at both, each time aiming at a narrower gap.
+Under a low enough floor the seats' games hardly differ, and the opener's serves both *together*.
+Otherwise they take turns. A seat *explores* its own game while both players gain moves. New moves
+look better than they are, so it then *settles*: only its opponent gains any.
 """
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from typing import Literal
 
 from dudo._bounds import Bounds
 
-FIRST_AIM = 0.01
-NARROWING = 4  # each aim is this many times narrower than the last, down to the gap asked for,
-FURTHER = 0.6  # and after that this share of the last
-EXPLORED = 6  # exploring is done once best responses gain this many times the aim between them,
-SETTLED = 0.2  # and settling once the opponent's gains this share of it
-BEHIND = 2  # the responder goes again while it has this many times as much to gain as the opener
-CAUGHT_UP = 0.3  # a share of the gap asked for
-AFFORDABLE = 0.6  # the floor may cost this share of the gap asked for
+HELD_BACK = 2  # turns begin once the proved gap is this many times that of the opener's game
+NARROWING = 4  # a turn aims at a lag this many times below the other seat's, unless less will do
+EXPLORED = 8  # exploring is done once its game's gap is this many times the aim
+DOUBT = 0.05  # the middle of a game's bounds is about this share of their gap from its value
+SNAP = 2
+SETTLE = 1.5
+LEAST = 30
+AFFORDABLE = 0.7  # the floor may cost this share of the gap asked for
 
 
 @dataclass
 class Schedule:
-    seat: int = 0  # whose game the search plays
-    exploring: bool = True
+    """A seat's *lag* is how far its guarantee is from the value of its own game."""
+
+    phase: Literal["together", "exploring", "settling"] = "together"
+    seat: Literal[0, 1] = 0  # whose game the search plays
     began: int = 0  # the search's iterations when this phase did
-    aim: float = FIRST_AIM
-    value: float = 0.5  # the opener's chance of late
-    opener_value: float = 0.5  # the higher of that at the ends of the opener's phases, or 1 before
-    responder_value: float = 0  # that when the responder last explored
-    doubt: float = 0  # how far apart the seats' values may be just because the tree is young
+    aim: float = 1  # for that seat's lag
+    tried: float = 1  # the gap that was hoped for at this phase's last certificate
+    values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, by game
+    doubts: list[float] = field(default_factory=lambda: [1, 1])  # of those
 
-    def note(
-        self, value: float, gain: float, iterations: int, target: float, bounds: Bounds
-    ) -> float:
-        """Take in a step, after which best responses gain `gain`. `target` is the gap asked for.
+    @property
+    def served(self) -> tuple[int, ...]:
+        """The seats whose strategies are worth a certificate."""
+        return (0, 1) if self.phase == "together" else (self.seat,)
 
-        Returns what the floor costs, if that has turned out to be too much, or else 0.
-        """
-        self.value += (value - self.value) / 2
-        if self.exploring:
-            if iterations > self._end_of_exploring(gain):
-                self._begin_settling(gain, iterations)
-            return 0
-        cost = self.value - self.opener_value - self.doubt
-        too_much = self.seat == 1 and cost > AFFORDABLE * self.next_aim(target)
-        if gain < SETTLED * self.aim or iterations > 1.5 * self.began:
-            self._next_turn(iterations, target, bounds)
-        return cost if too_much else 0
+    @property
+    def growing(self) -> tuple[int, ...]:
+        return (1 - self.seat,) if self.phase == "settling" else (0, 1)
 
-    def next_aim(self, target: float) -> float:
-        """No narrower than `target`. The floor's cost is judged against it."""
-        return max(target, self.aim / NARROWING)
+    @property
+    def least_cost(self) -> float:
+        """How far apart the floor keeps the two games' values, with the benefit of the doubt."""
+        return self.seat * (self.values[1] - self.values[0] - sum(self.doubts))
 
-    def _end_of_exploring(self, gain: float) -> float:
-        """A large tree can take very long to be explored, and gets there sooner in more turns."""
-        if gain < EXPLORED * self.aim:
-            return max(1.1 * self.began, self.began + 30)
-        return 1.25 * self.began + 180
+    def note(self, value: float, gain: float) -> None:
+        """Take in a step: the opener's chance in it, and what best responses gain after it."""
+        self.values[self.seat] += (value - self.values[self.seat]) * 0.6
+        if self.phase != "settling":
+            self.doubts[self.seat] = max(gain, 1e-9) * (DOUBT + gain)
 
-    def _begin_settling(self, gain: float, iterations: int) -> None:
-        doubt = gain * (0.025 + 0.8 * gain)  # fitted to rounds whose values are known
-        if self.seat == 0:
-            self.opener_value, self.doubt = self.value, doubt
-        else:
-            self.responder_value = self.value
-        self.exploring, self.began, self.doubt = False, iterations, max(self.doubt, doubt)
+    def is_over(self, iterations: int, gain: float, hoped: Bounds) -> bool:
+        """Whether a seat's phase is. Best responses gain `gain`, and `hoped` may be provable."""
+        if self.phase == "exploring":
+            explored = gain < EXPLORED * self.aim and iterations > self.began + LEAST
+            return explored or iterations > 2 * self.began + 200
+        lags = self._lags(hoped)
+        caught_up = lags[self.seat] < min(self.aim, lags[1 - self.seat])
+        return self.phase == "settling" and (caught_up or iterations > SETTLE * self.began + LEAST)
 
-    def _next_turn(self, iterations: int, target: float, bounds: Bounds) -> None:
-        """The responder is the slower to recover from a change of game, so it may go again."""
-        self.exploring, self.began = True, iterations
-        if self.seat == 0:
-            self.seat, self.opener_value = 1, max(self.opener_value, self.value)
+    def go_on(self, iterations: int, target: float, proved: Bounds) -> None:
+        """Begin the next phase. `target` is the gap asked for."""
+        if self.phase == "together":
+            self.values[1] = self.values[0]
+            self.aim = max(self.tried / EXPLORED, self._enough(target, 1))
+        self.began, self.tried = iterations, 1
+        if self.phase != "settling":
+            self.phase = "settling"
             return
-        self.aim = self.next_aim(target) if self.aim > target else FURTHER * self.aim
-        lower, upper = bounds
-        opener_is_done = self.responder_value - lower < AFFORDABLE * target
-        opener_lag = self.opener_value - lower + self.doubt / 4
-        if not opener_is_done and upper - self.responder_value < BEHIND * opener_lag:
-            self.seat = 0
+        lags = self._lags(proved)
+        self.phase, self.seat = "exploring", 1 if lags[1] > lags[0] else 0
+        other, own = sorted(lags)
+        enough, narrower = self._enough(target, other), other / NARROWING
+        self.aim = min(enough if narrower < SNAP * enough else narrower, max(own, 1e-9) / 1.5)
 
-    def under_lower_floor(self, iterations: int, cost: float, target: float, lower: float) -> Self:
-        """An opener who had nearly caught up may need no other turn, so the responder begins."""
-        seat = int(self.opener_value - lower < CAUGHT_UP * target)
-        aim = max(target, min(self.aim, cost))
-        return type(self)(seat, began=iterations, aim=aim, opener_value=1)
+    def _lags(self, bounds: Bounds) -> tuple[float, float]:
+        return self.values[0] - bounds[0], bounds[1] - self.values[1]
+
+    def _enough(self, target: float, other: float) -> float:
+        """The lag that reaches `target` beside the `other` seat's, once that is no wider."""
+        cost = self.values[1] - self.values[0] if self.doubts[1] < 1 else target / 4
+        room = target - min(max(cost, 0), AFFORDABLE * target)
+        return max(room / 2, room - max(other, 0))

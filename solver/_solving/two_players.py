@@ -16,7 +16,7 @@ from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import Textbook, UpdateRule
 from dudo._solving.floors import has_short_ladder, lower_floor, seat_floors, seats_game, start_floor
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
-from dudo._solving.schedule import Schedule
+from dudo._solving.schedule import AFFORDABLE, HELD_BACK, NARROWING, Schedule
 from dudo._solving.stopping import StopCriteria
 from dudo._stakes import Stakes
 from dudo.games._internal import Round
@@ -26,6 +26,25 @@ POOR_GAP = 0.1  # while the gap is wider, every slice is certified
 THREADS_PAY = 50_000  # with a smaller tree, two certificates would only fight over Python's lock
 FIRST_BIDS = 7  # with a short ladder, the first tree has every bidding up to this length
 RESTART = 50  # under a new floor, the regrets so far count as those of this many iterations
+
+
+@dataclass
+class _Slice:
+    """What the steps of one slice have found."""
+
+    hoped: list[float]  # by seat: its guarantee, or the estimate of a better one
+    best: dict[int, Estimate] = field(default_factory=dict)  # those estimates
+    reached: bool = False  # the gap asked for, it seems
+    over: bool = False  # the phase
+    falling: bool = False  # the floor
+
+    @property
+    def gap(self) -> float:
+        return 1 - sum(self.hoped)
+
+    @property
+    def urgent(self) -> bool:
+        return self.reached or self.over or self.falling
 
 
 @dataclass(kw_only=True)
@@ -77,66 +96,65 @@ class TwoPlayerRun(Run):
     ) -> None:
         if not self.iterations:
             self.floor = start_floor(self.round, criteria.gap)
-            self.schedule.aim = max(self.schedule.aim, criteria.gap)
         schedule, search = self.schedule, self.search
-        seat, exploring = schedule.seat, schedule.exploring
-        search.game = seats_game(self.round, self.stakes, seat, self.floor)
-        # Where the seats' games are the same, exploring serves both, and gets there sooner.
-        same_game = self.floor == 1 and not self.stakes.interval_width
-        growing = {0: 1, 1: 1} if exploring or same_game else {1 - seat: 1}
-        served = (0, 1) if same_game else (seat,)
+        search.game = seats_game(self.round, self.stakes, schedule.seat, self.floor)
+        found = _Slice(self.guarantees.copy())
+        steps = self._steps(dict.fromkeys(schedule.growing, 1), criteria, interrupted, threads)
+        while not found.urgent and (estimate := next(steps, None)):
+            self._take_in(estimate, found, criteria)
 
-        hoped, best, cost = self.guarantees.copy(), dict[int, Estimate](), 0.0
-        for estimate in self._steps(growing, criteria, interrupted, threads):
-            for opponent, chance in estimate.best.items():
-                if 1 - chance > hoped[1 - opponent]:
-                    best[1 - opponent], hoped[1 - opponent] = estimate, 1 - chance
-            if not same_game:
-                gain = sum(map(estimate.gain, growing))
-                found = estimate.value[0], gain, search.iterations
-                cost = schedule.note(*found, criteria.gap, (hoped[0], 1 - hoped[1]))
-            falling = self._floor_falls(cost, criteria)
-            turning = falling or schedule.exploring != exploring
-            gap = self.gap - sum(hoped[each] - self.guarantees[each] for each in served)
-            reached = gap < (1 - QUANTISING) * criteria.gap
-            if turning or reached:
-                break
+        notable = found.gap < (1 - NOTABLE) * min(self.gap, schedule.tried) or self.gap > POOR_GAP
+        if notable or found.urgent or self._must_stop(criteria, interrupted):
+            self._certify(found, threads)
+            schedule.tried = max(found.gap, 1e-9)
+            found.over |= schedule.phase == "together" and self.gap > HELD_BACK * found.gap
+        if found.falling:
+            self._lower_floor(criteria)
+        elif found.over:
+            schedule.go_on(search.iterations, criteria.gap, self.certificate)
+            search.forget()
 
-        # The other seat's estimate is not of its own game, so it is seldom worth a certificate.
-        if turning or self.gap > POOR_GAP or self._must_stop(criteria, interrupted):
-            self._certify(best, 1 - sum(hoped), threads)
-        elif reached or gap < (1 - NOTABLE) * self.gap:
-            self._certify({each: best[each] for each in served if each in best}, gap, threads)
-        if falling:
-            self._lower_floor(cost, criteria)
+    def _take_in(self, estimate: Estimate, found: _Slice, criteria: StopCriteria) -> None:
+        schedule, best = self.schedule, estimate.best
+        for seat in schedule.served:
+            if 1 - best[1 - seat] > found.hoped[seat]:
+                found.best[seat], found.hoped[seat] = estimate, 1 - best[1 - seat]
+        gain, hoped = sum(map(estimate.gain, best)), (found.hoped[0], 1 - found.hoped[1])
+        schedule.note(estimate.value[0], gain)
+        found.over = schedule.is_over(self.search.iterations, gain, hoped)
+        found.falling = self._floor_falls(criteria)
+        found.reached = found.gap < (1 - QUANTISING) * min(criteria.gap, schedule.tried)
 
-    def _certify(self, by_seat: dict[int, Estimate], gap: float, threads: Threads) -> None:
-        """Quantise finely enough for `gap`, and keep each strategy that is proved better."""
-        fineness = FINENESS / max(min(gap, self.schedule.aim), 1e-9)
+    def _certify(self, found: _Slice, threads: Threads) -> None:
+        """Quantise finely enough for the gap, and keep each strategy that is proved better."""
+        fineness = FINENESS / max(min(found.gap, 2 * self.schedule.aim), 1e-9)
 
         def prove(seat: int) -> tuple[Strategy, float]:
-            tree, average, reach = self.search.backend.fetched(by_seat[seat][:3])
+            tree, average, reach = self.search.backend.fetched(found.best[seat][:3])
             strategy = quantise(self.round, seat, self.floors[seat], tree, average, reach, fineness)
             return strategy, guarantee(strategy, self.stakes)
 
         crew = threads if self.search.size > THREADS_PAY else ONE_THREAD
-        for strategy, proved in crew.share(prove, list(by_seat)):
+        for strategy, proved in crew.share(prove, list(found.best)):
             self.keep_if_better(strategy, proved)
 
-    def _floor_falls(self, cost: float, criteria: StopCriteria) -> bool:
+    def _floor_falls(self, criteria: StopCriteria) -> bool:
         """Stakes that are known only within bounds keep the seats' values apart by themselves."""
-        if self.floor == 1 or cost <= self.stakes.interval_width:
+        allowed = max(AFFORDABLE * criteria.gap, self.stakes.interval_width)
+        if self.floor == 1 or self.schedule.least_cost <= allowed:
             return False
         self.full = GROWTH_BY_FLOOR * self.search.footprint > search_memory(criteria)
         return not self.full
 
-    def _lower_floor(self, cost: float, criteria: StopCriteria) -> None:
+    def _lower_floor(self, criteria: StopCriteria) -> None:
         """The search goes on from what it has: its lowest opening becomes a lower bid."""
         round, search, before = self.round, self.search, self.floor
-        allowed = self.schedule.next_aim(criteria.gap)
-        self.floor = lower_floor(round, before, cost / allowed)
+        opener, responder = self.schedule.values
+        excess = (responder - opener) / max(criteria.gap, self.gap / NARROWING, 1e-9)
+        self.floor = lower_floor(round, before, excess)
         openings = (lowest_bid(round, 0, floor) for floor in (before, self.floor))
         search.tree = search.tree.with_lowest_opening(*openings)
         age = min(search.iterations, RESTART)
         self.earlier, search.iterations, search.pace = self.iterations - age, age, 1
-        self.schedule = self.schedule.under_lower_floor(age, cost, criteria.gap, self.guarantees[0])
+        search.forget()
+        self.schedule = Schedule()

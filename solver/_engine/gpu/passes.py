@@ -6,8 +6,8 @@ import cupy as cp
 import numpy as np
 from numpy import float32
 
-from dudo._arrays import Doubles, Floats
-from dudo._engine.backend import AfterUpdate, Backend, Iterated, to_keep
+from dudo._arrays import Doubles, Floats, Mask
+from dudo._engine.backend import AfterUpdate, Backend, Iterated, evened, to_keep
 from dudo._engine.cfr import Learner
 from dudo._engine.gpu import card
 from dudo._engine.gpu.card import Launch, to_card, to_host, viewed
@@ -71,16 +71,15 @@ class GpuPasses(Backend[Subgame]):
             iteration.append((Launch(descend, *found), range(len(sequences))))
             iteration += self._valuing_bids(player, reach)
             iteration += [(updating, level) for level in side.infoset_levels]
-            if player == 0:
-                iteration += self._valuing_deals(player, expected, earned)
+            iteration += self._valuing_deals(player, expected, earned)
 
         done = 0
         while done < len(schedule) and not (done and interrupted()):
             row[:] = rows[done]
             _run(iteration)
             done += 1
-        first = self._chance_by_deal(0, earned / done)
-        return Iterated(done, (first, 1 - first), recent)
+        first, second = (self._chance_by_deal(player, earned / done) for player in (0, 1))
+        return Iterated(done, evened(first, second), recent)
 
     def average(self, learner: Learner, kept: float, recent: Floats) -> tuple[Floats, Floats]:
         average, total = cp.zeros(len(recent), float32), cp.empty(len(self.tree.decision))
@@ -128,11 +127,9 @@ class GpuPasses(Backend[Subgame]):
                 first + going_on, new.node[going_on], new.hand[going_on], new.weight[going_on]
             )
 
-    def rebuild(
-        self, learner: Learner, average: Floats, unused: float, room: int
-    ) -> tuple[Tree, Learner, int]:
+    def rebuild(self, learner: Learner, used: Mask, room: int) -> tuple[Tree, Learner, int]:
         new = Proposals._make(map(cp.concatenate, zip(*self._found, strict=True)))
-        kept, added = to_keep(learner, average, unused, self.followed, new.gain, room)
+        kept, added = to_keep(used | self.followed, new.gain, room)
         return *rebuild(self.tree, learner, new, kept), added
 
     def _proposed_after(

@@ -51,9 +51,9 @@ def sum_histogram(
 def showdown(arrays: KernelArrays, bidder: int, bid: int, histogram: Floats, count: int) -> float32:
     """The bidder's payoff if `bid` is challenged, and one player holds `count` of its face."""
     total: float32 = histogram[TOTAL] * arrays.payoff[bidder, bid, 0, count]
-    for held in range(1, COUNTS):
-        reach = histogram[MAX_DICE * arrays.face[bid] + held]
-        total += reach * arrays.payoff[bidder, bid, held, count]
+    for step in range(1, arrays.payoff.shape[2]):
+        reach = histogram[MAX_DICE * arrays.face[bid] + arrays.needed[bidder, bid, step, count]]
+        total += reach * arrays.payoff[bidder, bid, step, count]
     return total
 
 

@@ -55,12 +55,13 @@ def rebuild(tree: Tree, learner: Learner, new: Proposals, kept: Mask) -> tuple[T
     _, one_move, infoset = cp.unique(infoset_key, return_index=True, return_inverse=True)
     decision, previous = parent[node[one_move]], number[before[source[one_move]]]
     old_infoset = column(tree.infoset, new.infoset)[one_move]
+    average = column(learner.average)
     learnt = Learner(
         column(learner.regret),
-        column(learner.strategy, (new.infoset == 0) / 2),
-        column(learner.average),
+        column(learner.strategy, new.infoset == 0),
+        average,
         learner.challenge_regret[old_infoset],
-        learner.challenge_average[old_infoset],
+        cp.where(old_infoset > 0, learner.challenge_average[old_infoset], average[previous]),
     )
     counts = column(tree.counts[: len(tree.hand)], new.counts)
     return _tree_of([bid, parent, node, hand, infoset, decision, previous], counts), learnt

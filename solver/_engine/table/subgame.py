@@ -79,7 +79,7 @@ class TableSubgame:
             real.dice,
             real.first_hand,
             real.counts[None],
-            histograms_of(real.counts[: len(real.prior), None] >> shifts & 7),
+            histograms_of(real.counts[: len(real.prior), None] >> shifts & 7, np.equal),
             real.face,
             quantity,
             next_bid,
