@@ -16,7 +16,10 @@ Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 WIDTH = 8
-"""Hands are padded to a multiple of this, the width of a vector register."""
+"""The lanes of a vector register."""
+
+BLOCK = 2 * WIDTH
+"""Hands are padded to a multiple of this, which some processors take in one register."""
 
 COUNT_BITS = 3
 """A hand's count of one face takes this many bits of `RoundArrays.packed_counts`."""
@@ -48,7 +51,7 @@ class RoundArrays(NamedTuple):
 def round_arrays(round: Round, stakes: Stakes | None = None, seat: int = 0) -> RoundArrays:
     """The arrays of a round, with the payoffs that `seat` assumes."""
     state = game_of(two_only(round)).new_initial_state()
-    width = -(-max(len(round.hands(0)), len(round.hands(1))) // WIDTH) * WIDTH
+    width = -(-max(len(round.hands(0)), len(round.hands(1))) // BLOCK) * BLOCK
     prior, counts = np.zeros((2, width)), np.zeros((2, round.sides, width), np.int32)
     for dealt in (0, 1):
         for outcome, chance in state.chance_outcomes():

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from numpy import float32, uint32
 
-from dudo._arrays import WIDTH, Doubles, Floats, Integers, RoundArrays
+from dudo._arrays import BLOCK, Doubles, Floats, Integers, RoundArrays
 from dudo._engine.cfr import Learner
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.rebuild import Merge, rebuild
@@ -209,7 +209,7 @@ def _with_spare_hand(arrays: RoundArrays) -> RoundArrays:
     if not arrays.prior[:, -1].any():
         return arrays
     return arrays._replace(
-        counts=np.pad(arrays.counts, [(0, 0), (0, 0), (0, WIDTH)]),
-        packed_counts=np.pad(arrays.packed_counts, [(0, 0), (0, WIDTH)]),
-        prior=np.pad(arrays.prior, [(0, 0), (0, WIDTH)]),
+        counts=np.pad(arrays.counts, [(0, 0), (0, 0), (0, BLOCK)]),
+        packed_counts=np.pad(arrays.packed_counts, [(0, 0), (0, BLOCK)]),
+        prior=np.pad(arrays.prior, [(0, 0), (0, BLOCK)]),
     )

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import float32, uint32
 from numpy.typing import NDArray
 
-from dudo._arrays import COUNT_BITS, WIDTH, Floats, Indices
+from dudo._arrays import BLOCK, COUNT_BITS, WIDTH, Floats, Indices
 from dudo._engine.jit import inlined, kernel
 from dudo._engine.locks import Locked, entries_among
 from dudo._engine.payoffs import (
@@ -22,7 +22,7 @@ from dudo._engine.payoffs import (
     value_raises,
     value_replies,
 )
-from dudo._engine.simd import load, lookup, maximum, splat, store
+from dudo._engine.simd import load, load_block, lookup_block, maximum, splat, splat_block, store
 from dudo._engine.subgame import TOTAL, USUAL_FACES, KernelArrays, aligned_empty
 from dudo._engine.sweep import UP, Sweep, visits_of
 from dudo._engine.tasks import NO_TICKET, Tasks, take, take_next
@@ -120,28 +120,28 @@ def _add_best_moves(
     face = arrays.face[tree.bid[decision]]
     store(ending, face, maximum(load(ending, face), splat(0) - load(scratch.called, place)))
 
-    blocks = range(0, len(best), WIDTH)
+    blocks = range(0, len(best), BLOCK)
     for block in blocks:
-        store(best, block, splat(NEVER))
+        store(best, block, splat_block(NEVER))
     for face in range(USUAL_FACES, len(ending)):
         for block in blocks:
-            value = lookup(counts, (player, block), COUNT_BITS * face, load(ending, face))
-            store(best, block, maximum(load(best, block), value))
+            value = lookup_block(counts, (player, block), COUNT_BITS * face, load(ending, face))
+            store(best, block, maximum(load_block(best, block), value))
     for node in children(tree, decision):
         if has_children(tree, node):
             row, shift = response.row[node], COUNT_BITS * arrays.face[tree.bid[node]]
             challenged = showdown(arrays, player, tree.bid[node], scratch.histogram, place)
             for block in blocks:
-                value = lookup(counts, (player, block), shift, challenged)
-                value += load(values, (row, block))
-                store(best, block, maximum(load(best, block), value))
+                value = lookup_block(counts, (player, block), shift, challenged)
+                value += load_block(values, (row, block))
+                store(best, block, maximum(load_block(best, block), value))
     row = response.row[tree.parent[decision]]
     for block in blocks:
-        value = load(best, block)
+        value = load_block(best, block)
         for face in range(USUAL_FACES):
-            ended = lookup(counts, (player, block), COUNT_BITS * face, load(ending, face))
+            ended = lookup_block(counts, (player, block), COUNT_BITS * face, load(ending, face))
             value = maximum(value, ended)
-        store(values, (row, block), load(values, (row, block)) + value)
+        store(values, (row, block), load_block(values, (row, block)) + value)
 
 
 @inlined
@@ -186,8 +186,10 @@ def _value_node(
     for reply in children(tree, node):
         place = reply - batch.first_reply
         forgone -= showdown(arrays, batch.player, bid, scratch.histogram, place)
-    for block in range(0, len(endings.best), WIDTH):
-        value = lookup(arrays.counts, (batch.player, block), COUNT_BITS * arrays.face[bid], forgone)
+    for block in range(0, len(endings.best), BLOCK):
+        value = lookup_block(
+            arrays.counts, (batch.player, block), COUNT_BITS * arrays.face[bid], forgone
+        )
         store(response.values, (row, block), value)
     for reply in children(tree, node):
         if locked.decided[reply]:

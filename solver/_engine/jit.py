@@ -15,7 +15,7 @@ import platformdirs
 from numba.core.caching import FunctionCache
 from numba.core.codegen import get_host_cpu_features
 
-from dudo._arrays import COUNT_BITS, WIDTH
+from dudo._arrays import BLOCK, COUNT_BITS, WIDTH
 from dudo.games._internal import DUDO, MAX_DICE, DudoError
 
 P = ParamSpec("P")
@@ -28,7 +28,13 @@ if numba.config.DISABLE_JIT:
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 _ENGINE = Path(__file__).parent
 
-FROZEN = {"COUNT_BITS": COUNT_BITS, "DUDO": DUDO, "MAX_DICE": MAX_DICE, "WIDTH": WIDTH}
+FROZEN = {
+    "BLOCK": BLOCK,
+    "COUNT_BITS": COUNT_BITS,
+    "DUDO": DUDO,
+    "MAX_DICE": MAX_DICE,
+    "WIDTH": WIDTH,
+}
 """The constants from outside the engine that are compiled into kernels."""
 
 

@@ -72,7 +72,9 @@ class Passes(Backend[Subgame]):
         self.locked.chosen[:] /= weight
         self.locked.later[:] /= weight
         first, second = (game.chance(player, payoffs[player] / done) for player in (0, 1))
-        return Iterated(done, (first, second) if game.fixed else evened(first, second), buffers.recent)
+        return Iterated(
+            done, (first, second) if game.fixed else evened(first, second), buffers.recent
+        )
 
     def respond(self, player: int, reach: Floats) -> float:
         arrays, tree = self.game.kernel_arrays, self._seen[player]

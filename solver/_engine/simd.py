@@ -7,7 +7,7 @@ checked.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from llvmlite import ir
@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from dudo._arrays import WIDTH
+from dudo._arrays import BLOCK, WIDTH
 
 Vector = Any  # exists only in compiled code
 
@@ -23,10 +23,10 @@ WIDE = 4 * WIDTH
 """The lanes of a wide vector, which takes several registers."""
 
 _INT = ir.IntType(32)
-_KEYS = ir.VectorType(_INT, WIDTH)
 _PERMUTES = {  # where a lookup is one instruction: the feature, its name, and the bits of a key
-    types.float32: ("+avx2", "llvm.x86.avx2.permps", 32),
-    types.float64: ("+avx512f", "llvm.x86.avx512.permvar.df.512", 64),
+    (types.float32, WIDTH): ("+avx2", "llvm.x86.avx2.permps", 32),
+    (types.float32, BLOCK): ("+avx512f", "llvm.x86.avx512.permvar.sf.512", 32),
+    (types.float64, WIDTH): ("+avx512f", "llvm.x86.avx512.permvar.df.512", 64),
 }
 
 
@@ -97,6 +97,7 @@ def _load_and_splat(lanes: int) -> tuple[Callable[..., Any], Callable[..., Any]]
 
 
 load, splat = _load_and_splat(WIDTH)
+load_block, splat_block = _load_and_splat(BLOCK)
 load_wide, splat_wide = _load_and_splat(WIDE)
 
 
@@ -111,25 +112,46 @@ def maximum(context: Any, builder: Any, kinds: Any, left: Any, right: Any) -> An
     return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
 
-@operation(lambda *kinds: kinds[-1])
-def lookup(
-    context: Any, builder: Any, kinds: Any, keys: Any, index: Any, shift: Any, table: Any
-) -> Any:
-    """`table[key >> shift & 7]` for each of the eight uint32 keys from `keys[index]` on."""
-    packed = builder.load(address(context, builder, kinds, keys, index, _KEYS), align=4)
-    shifts = _repeat(builder, context.cast(builder, shift, kinds[2], types.uint32), _KEYS)
-    chosen = builder.and_(builder.lshr(packed, shifts), _KEYS([WIDTH - 1] * WIDTH))
-    feature, instruction, bits = _PERMUTES[kinds[-1].element]
-    if feature in context.codegen().magic_tuple()[2]:
-        chosen = builder.zext(chosen, ir.VectorType(ir.IntType(bits), WIDTH))
-        signature = ir.FunctionType(table.type, [table.type, chosen.type])
+def _lookup(lanes: int) -> Callable[..., Any]:
+    """`table[key >> shift & 7]` for each of that many uint32 keys, from `keys[index]` on."""
+
+    @operation(lambda *kinds: _VectorType(kinds[-1].element, lanes))
+    def lookup(
+        context: Any, builder: Any, kinds: Any, keys: Any, index: Any, shift: Any, table: Any
+    ) -> Any:
+        vector = ir.VectorType(_INT, lanes)
+        packed = builder.load(address(context, builder, kinds, keys, index, vector), align=4)
+        shifts = _repeat(builder, context.cast(builder, shift, kinds[2], types.uint32), vector)
+        return _permute(context, builder, kinds[-1].element, table, builder.lshr(packed, shifts))
+
+    return lookup
+
+
+def _permute(context: Any, builder: Any, element: Any, table: Any, keys: Any) -> Any:
+    def pick(first: Any, second: Any, places: Iterable[int]) -> Any:
+        chosen = list(places)
+        return builder.shuffle_vector(first, second, ir.VectorType(_INT, len(chosen))(chosen))
+
+    lanes = keys.type.count
+    feature, instruction, bits = _PERMUTES[element, lanes]
+    if feature in context.codegen().magic_tuple()[2]:  # these ignore a key's higher bits
+        table = pick(table, table, range(lanes))
+        keys = builder.zext(keys, ir.VectorType(ir.IntType(bits), lanes))
+        signature = ir.FunctionType(table.type, [table.type, keys.type])
         permute = cgutils.get_or_insert_function(builder.module, signature, instruction)
-        return builder.call(permute, [table, chosen])
-    found = table.type(None)
+        return builder.call(permute, [table, keys])
+    if lanes > WIDTH:
+        halves = pick(keys, keys, range(WIDTH)), pick(keys, keys, range(WIDTH, lanes))
+        low, high = (_permute(context, builder, element, table, half) for half in halves)
+        return pick(low, high, range(lanes))
+    found, keys = table.type(None), builder.and_(keys, keys.type([WIDTH - 1] * WIDTH))
     for lane in map(_INT, range(WIDTH)):
-        entry = builder.extract_element(table, builder.extract_element(chosen, lane))
+        entry = builder.extract_element(table, builder.extract_element(keys, lane))
         found = builder.insert_element(found, entry, lane)
     return found
+
+
+lookup, lookup_block = _lookup(WIDTH), _lookup(BLOCK)
 
 
 def _define_arithmetic(instruction: str, *operators: Any) -> None:

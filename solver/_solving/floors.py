@@ -41,7 +41,9 @@ def first_floor(round: Round, gap: float) -> int:
         return 1
     if round.rules.face_first:
         return _faces(round)[-1]
-    return _floor_at(round, _highest_place(round, min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK)))
+    return _floor_at(
+        round, _highest_place(round, min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK))
+    )
 
 
 def fixed_floor(round: Round, gap: float = FLOOR_GAP) -> int:
