@@ -25,7 +25,7 @@ from dudo._engine.updates import UpdateRule, schedule_of
 # These were tuned by the work to reach a gap, which is not sensitive to any of them.
 GROWTH, FIRST_GROWTH = 0.8, 500  # a step adds at most this share of sequences, plus this many
 WORTH = 1.5  # a new sequence must gain this many times its share of a best response's gain,
-UNUSED = 1.5  # and stays while its reach is this many times its share of the root of that gain
+UNUSED = 2.5  # and stays while its reach is this many times its share of the root of that gain
 BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
 FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
 RECENCY = 2  # iteration t counts t ** RECENCY times what its update rule says
@@ -122,7 +122,7 @@ class Search:
         lately += recent[:size] * (LATELY / schedule[:done, 0].sum())
         spare = size * max(0, most_bytes / self.footprint - 1)
         room = int(min(GROWTH * size + FIRST_GROWTH, spare))
-        self._grow(backend, estimate, growing, lately if hasty else reach, lately, room)
+        self._grow(backend, estimate, growing, lately, hasty, room)
         return estimate
 
     def forget(self) -> None:
@@ -155,7 +155,7 @@ class Search:
 
     def _iterations_wanted(self) -> float:
         """More as growth slows, and more on a small or old tree, where they cost little."""
-        most = max(MOST_ITERATIONS + STEP_COST / self.size, self.iterations / 200)
+        most = max(MOST_ITERATIONS + STEP_COST / self.size, self.iterations / 100)
         return min(FEWEST_ITERATIONS * max(1, BRISK / max(self.pace, 1e-9)), most, 200)
 
     def _grow(
@@ -163,13 +163,13 @@ class Search:
         backend: Backend[Any],
         estimate: Estimate,
         growing: Mapping[int, float],
-        faced: Floats,
         lately: Floats,
+        hasty: bool,
         room: int,
     ) -> None:
-        """Fill `estimate.best` against the reach `faced`. Add up to `room` sequences that gain
-        most, and drop those that were hardly reached `lately`."""
-        size = len(self.tree.hand)
+        """Fill `estimate.best`, add up to `room` sequences that gain most, and drop those that
+        were hardly reached `lately`."""
+        size, faced = len(self.tree.hand), lately if hasty else estimate.reach
         # Counting iterations among the shares lowers the bar without end, so every move that
         # gains is added at last. A tree that is still tiny counts as one of 60 sequences a hand.
         shares = size + 60 * self.game.prior.shape[1] + 25 * self.iterations
@@ -181,7 +181,8 @@ class Search:
                 lately = np.maximum(lately, reach)
             bar = times * WORTH * max(estimate.gain(player), 1e-8) / shares
             backend.propose(player, prior, reach, bar)
-        used = lately > UNUSED * min(map(estimate.gain, growing)) ** 0.5 / shares
+        # The play of late always leaves much to gain, which is no measure of what may go.
+        used = lately >= (0 if hasty else UNUSED * min(map(estimate.gain, growing)) ** 0.5 / shares)
         self.tree, self.learner, added = backend.rebuild(self.learner, used, room)
         self.pace = added / size
 

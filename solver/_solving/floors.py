@@ -24,10 +24,10 @@ from dudo.games._internal import Round
 SHORT_LADDER = 12
 FLOORLESS = 24  # with up to this many bids, a re-solve or an exploit has no floor
 FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
-START_RISK, RISK_PER_DECADE = 0.302, 0.102  # for a gap of 0.01, and for each factor of 10
+START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
 TIGHT_GAP = 2e-4  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
-NEAR = 2
+NEAR = 2  # this many bids lower, a floor that costs much less is worth its larger tree
 
 
 def has_short_ladder(round: Round) -> bool:
@@ -61,31 +61,44 @@ def start_floor(round: Round, gap: float) -> int:
     if round.rules.face_first:
         return max(1, _faces(round)[-1] - 1)
     decades = math.log10(max(gap, TIGHT_GAP) / 0.01)
-    return _worth_trying(round, _highest_place(round, START_RISK + RISK_PER_DECADE * decades))
+    floor = _floor_at(round, _highest_place(round, START_RISK + RISK_PER_DECADE * decades))
+    shared = shared_floor(round, floor)
+    steps = lowest_bid(round, 0, floor) - lowest_bid(round, 0, shared)
+    return shared if steps <= NEAR else floor
+
+
+def shared_floor(round: Round, floor: int) -> int:
+    """The opener's floor, no higher than this, under which the responder's game is worth playing.
+
+    The cost of a floor falls little over the lowest faces of a quantity. But it can vanish at the
+    last bid of the quantity below, which leaves the responder no safe raise.
+    """
+    place = _place_of(round, floor)
+    end = _last_of_lower_quantity(round, place)
+    near = end >= max(0, place - NEAR) and not round.rules.face_first
+    return _floor_at(round, end) if near else floor
 
 
 def lower_floor(round: Round, floor: int, excess: float) -> int:
     """The next floor, if this one costs `excess` times what it may.
 
-    Each lower opening halves the cost at best. But the cost can vanish at the last bid of a
-    quantity, which leaves the responder no safe raise, so the floor stops there.
+    Each lower opening halves the cost at best, until the end of a lower quantity.
     """
     if round.rules.face_first:
         return max((first - 1 for first in _faces(round) if 1 < first <= floor), default=1)
-    place = round.openings.index(lowest_bid(round, 0, floor))
-    lower = place - max(1, math.ceil(math.log2(excess)))
-    return _worth_trying(round, max(lower, _last_of_lower_quantity(round, place)))
+    place = _place_of(round, floor)
+    lower = place - math.ceil(math.log2(max(excess, 2)))
+    return shared_floor(round, _floor_at(round, max(lower, _last_of_lower_quantity(round, place))))
 
 
-def _worth_trying(round: Round, place: int) -> int:
-    """The floor at `round.openings[place]`, or at the end of a lower quantity if that is near."""
-    end = _last_of_lower_quantity(round, place)
-    return _floor_at(round, end if end >= max(0, place - NEAR) else place)
+def _place_of(round: Round, floor: int) -> int:
+    """That of the floor's lowest opening, in `round.openings`."""
+    return round.openings.index(lowest_bid(round, 0, floor))
 
 
 def _last_of_lower_quantity(round: Round, place: int) -> int:
     quantities = [round.bid(opening).quantity for opening in round.openings]
-    return quantities.index(quantities[max(place, 0)]) - 1
+    return quantities.index(quantities[place]) - 1
 
 
 def _highest_place(round: Round, risk: float) -> int:

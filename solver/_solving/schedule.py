@@ -6,18 +6,19 @@ look better than they are, so it then *settles*: only its opponent gains any.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 from dudo._bounds import Bounds
 
 HELD_BACK = 2  # turns begin once the proved gap is this many times that of the opener's game
-NARROWING = 4  # a turn aims at a lag this many times below the other seat's, unless less will do
-EXPLORED = 8  # exploring is done once its game's gap is this many times the aim
-DOUBT = 0.05  # the middle of a game's bounds is about this share of their gap from its value
-SNAP = 2
-SETTLE = 1.5
-LEAST = 30
+NARROWING = 4  # a turn aims at a lag this many times below the other seat's, or at what is enough
+EXPLORED = 10  # exploring is done once best responses gain this many times the aim between them,
+SETTLED = 0.4  # and settling at the latest once the opponent's gains this share of it
+FEWEST_ITERATIONS = 30  # in a phase
+DOUBT = 0.05  # while they gain g, the value is known to about g * (DOUBT + g)
 AFFORDABLE = 0.7  # the floor may cost this share of the gap asked for
+FINISHED = 0.25  # an opener who is to have no other turn aims at this share of it
+UNEVEN = 0.75  # of what the floor leaves, one seat's lag may take this share
 
 
 @dataclass
@@ -29,8 +30,8 @@ class Schedule:
     began: int = 0  # the search's iterations when this phase did
     aim: float = 1  # for that seat's lag
     tried: float = 1  # the gap that was hoped for at this phase's last certificate
-    values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, by game
-    doubts: list[float] = field(default_factory=lambda: [1, 1])  # of those
+    values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, in each game
+    doubts: list[float] = field(default_factory=lambda: [1, 1])  # of those: 1 until it is played
 
     @property
     def served(self) -> tuple[int, ...]:
@@ -42,45 +43,70 @@ class Schedule:
         return (1 - self.seat,) if self.phase == "settling" else (0, 1)
 
     @property
+    def cost(self) -> float:
+        """How far apart the floor keeps the two games' values."""
+        return self.values[1] - self.values[0]
+
+    @property
     def least_cost(self) -> float:
-        """How far apart the floor keeps the two games' values, with the benefit of the doubt."""
-        return self.seat * (self.values[1] - self.values[0] - sum(self.doubts))
+        """The opener's value swings too low as its turn begins, so nothing is known then."""
+        return self.cost - sum(self.doubts) if self.seat == 1 else 0
 
     def note(self, value: float, gain: float) -> None:
         """Take in a step: the opener's chance in it, and what best responses gain after it."""
         self.values[self.seat] += (value - self.values[self.seat]) * 0.6
+        if self.doubts[1 - self.seat] == 1:
+            self.values[1 - self.seat] = self.values[self.seat]
         if self.phase != "settling":
-            self.doubts[self.seat] = max(gain, 1e-9) * (DOUBT + gain)
+            self.doubts[self.seat] = min(max(gain, 1e-9) * (DOUBT + gain), 0.5)
 
-    def is_over(self, iterations: int, gain: float, hoped: Bounds) -> bool:
-        """Whether a seat's phase is. Best responses gain `gain`, and `hoped` may be provable."""
+    def is_over(self, iterations: int, gain: float, hoped: Bounds, target: float) -> bool:
+        """Whether this phase of a turn is. `target` is the gap asked for."""
+        if self.phase == "together" or iterations < self.began + FEWEST_ITERATIONS:
+            return False
         if self.phase == "exploring":
-            explored = gain < EXPLORED * self.aim and iterations > self.began + LEAST
-            return explored or iterations > 2 * self.began + 200
+            return gain < EXPLORED * self.aim or iterations > 2 * self.began + 1000
         lags = self._lags(hoped)
-        caught_up = lags[self.seat] < min(self.aim, lags[1 - self.seat])
-        return self.phase == "settling" and (caught_up or iterations > SETTLE * self.began + LEAST)
+        caught_up = lags[self.seat] < self.aim and self._neediest(lags, target) != self.seat
+        return caught_up or gain < SETTLED * self.aim or iterations > 3 * self.began
 
-    def go_on(self, iterations: int, target: float, proved: Bounds) -> None:
-        """Begin the next phase. `target` is the gap asked for."""
+    def go_on(self, iterations: int, proved: Bounds, target: float) -> None:
+        """Begin the next phase."""
         if self.phase == "together":
-            self.values[1] = self.values[0]
-            self.aim = max(self.tried / EXPLORED, self._enough(target, 1))
+            self.aim = max(self.tried / EXPLORED, self._enough(1, target))
+        if self.phase == "settling":
+            lags = self._lags(proved)
+            self.seat = self._neediest(lags, target)
+            own, other = max(lags[self.seat], 1e-9), lags[1 - self.seat]
+            enough, narrower = self._enough(other, target), other / NARROWING
+            self.aim = min(enough if narrower < 2 * enough else narrower, own / 1.5)
+        self.phase = "exploring" if self.phase == "settling" else "settling"
         self.began, self.tried = iterations, 1
-        if self.phase != "settling":
-            self.phase = "settling"
-            return
-        lags = self._lags(proved)
-        self.phase, self.seat = "exploring", 1 if lags[1] > lags[0] else 0
-        other, own = sorted(lags)
-        enough, narrower = self._enough(target, other), other / NARROWING
-        self.aim = min(enough if narrower < SNAP * enough else narrower, max(own, 1e-9) / 1.5)
+
+    def finish_opener(self, iterations: int, target: float) -> None:
+        """Before a floor falls for the responder's sake, and every turn costs much more."""
+        self.phase, self.began, self.tried, self.aim = "exploring", iterations, 1, target * FINISHED
+
+    def under_lower_floor(self, iterations: int, proved: Bounds, target: float) -> Self:
+        """An opener who has lost little by the floor may need no other turn."""
+        if self.values[1] - proved[0] < 2 * target:
+            return type(self)("exploring", 1, iterations, target / 2, values=self.values)
+        return type(self)()
 
     def _lags(self, bounds: Bounds) -> tuple[float, float]:
         return self.values[0] - bounds[0], bounds[1] - self.values[1]
 
-    def _enough(self, target: float, other: float) -> float:
-        """The lag that reaches `target` beside the `other` seat's, once that is no wider."""
-        cost = self.values[1] - self.values[0] if self.doubts[1] < 1 else target / 4
-        room = target - min(max(cost, 0), AFFORDABLE * target)
-        return max(room / 2, room - max(other, 0))
+    def _room(self, target: float) -> float:
+        """What the floor leaves of `target` for both lags."""
+        return target - min(max(self.cost, 0), AFFORDABLE * target)
+
+    def _neediest(self, lags: tuple[float, float], target: float) -> Literal[0, 1]:
+        """A change of game costs much, so a seat goes on if it can finish the solve alone."""
+        if lags[1 - self.seat] < UNEVEN * self._room(target):
+            return self.seat
+        return 1 if lags[1] > lags[0] else 0
+
+    def _enough(self, other: float, target: float) -> float:
+        """The lag that reaches `target` beside the `other` seat's, now or after its next turn."""
+        room = self._room(target)
+        return room - max(other, 0) if other < UNEVEN * room else room / 2

@@ -14,7 +14,14 @@ from dudo._engine.search import Estimate, Search
 from dudo._engine.strategy import Strategy, lowest_bid
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import Textbook, UpdateRule
-from dudo._solving.floors import has_short_ladder, lower_floor, seat_floors, seats_game, start_floor
+from dudo._solving.floors import (
+    has_short_ladder,
+    lower_floor,
+    seat_floors,
+    seats_game,
+    shared_floor,
+    start_floor,
+)
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
 from dudo._solving.schedule import AFFORDABLE, HELD_BACK, NARROWING, Schedule
 from dudo._solving.stopping import StopCriteria
@@ -109,9 +116,20 @@ class TwoPlayerRun(Run):
             schedule.tried = max(found.gap, 1e-9)
             found.over |= schedule.phase == "together" and self.gap > HELD_BACK * found.gap
         if found.falling:
-            self._lower_floor(criteria)
+            excess = schedule.cost / max(criteria.gap, self.gap / NARROWING, 1e-9)
+            self._lower_floor(lower_floor(self.round, self.floor, excess), criteria)
         elif found.over:
-            schedule.go_on(search.iterations, criteria.gap, self.certificate)
+            self._next_phase(criteria)
+
+    def _next_phase(self, criteria: StopCriteria) -> None:
+        schedule, search = self.schedule, self.search
+        shared = shared_floor(self.round, self.floor)
+        if shared < self.floor and schedule.phase == "together":
+            schedule.finish_opener(search.iterations, criteria.gap)
+        elif shared < self.floor and schedule.phase == "settling" and self._has_room(criteria):
+            self._lower_floor(shared, criteria)
+        else:
+            schedule.go_on(search.iterations, self.certificate, criteria.gap)
             search.forget()
 
     def _take_in(self, estimate: Estimate, found: _Slice, criteria: StopCriteria) -> None:
@@ -121,7 +139,7 @@ class TwoPlayerRun(Run):
                 found.best[seat], found.hoped[seat] = estimate, 1 - best[1 - seat]
         gain, hoped = sum(map(estimate.gain, best)), (found.hoped[0], 1 - found.hoped[1])
         schedule.note(estimate.value[0], gain)
-        found.over = schedule.is_over(self.search.iterations, gain, hoped)
+        found.over = schedule.is_over(self.search.iterations, gain, hoped, criteria.gap)
         found.falling = self._floor_falls(criteria)
         found.reached = found.gap < (1 - QUANTISING) * min(criteria.gap, schedule.tried)
 
@@ -141,20 +159,19 @@ class TwoPlayerRun(Run):
     def _floor_falls(self, criteria: StopCriteria) -> bool:
         """Stakes that are known only within bounds keep the seats' values apart by themselves."""
         allowed = max(AFFORDABLE * criteria.gap, self.stakes.interval_width)
-        if self.floor == 1 or self.schedule.least_cost <= allowed:
-            return False
+        return self.floor > 1 and self.schedule.least_cost > allowed and self._has_room(criteria)
+
+    def _has_room(self, criteria: StopCriteria) -> bool:
+        """For a lower floor. If not, the run counts as full."""
         self.full = GROWTH_BY_FLOOR * self.search.footprint > search_memory(criteria)
         return not self.full
 
-    def _lower_floor(self, criteria: StopCriteria) -> None:
+    def _lower_floor(self, floor: int, criteria: StopCriteria) -> None:
         """The search goes on from what it has: its lowest opening becomes a lower bid."""
-        round, search, before = self.round, self.search, self.floor
-        opener, responder = self.schedule.values
-        excess = (responder - opener) / max(criteria.gap, self.gap / NARROWING, 1e-9)
-        self.floor = lower_floor(round, before, excess)
+        round, search, before, self.floor = self.round, self.search, self.floor, floor
         openings = (lowest_bid(round, 0, floor) for floor in (before, self.floor))
         search.tree = search.tree.with_lowest_opening(*openings)
         age = min(search.iterations, RESTART)
         self.earlier, search.iterations, search.pace = self.iterations - age, age, 1
         search.forget()
-        self.schedule = Schedule()
+        self.schedule = self.schedule.under_lower_floor(age, self.certificate, criteria.gap)
