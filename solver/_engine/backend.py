@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from dudo._arrays import Floats, Mask
-from dudo._engine.cfr import Learner, extend_average
+from dudo._engine.cfr import Fading, Learner, extend_average
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.locks import Locked
 from dudo._engine.rebuild import rebuild
@@ -78,14 +78,14 @@ class Backend(ABC, Generic[Game]):
         """Follow that best response: mark `followed`, and add to `proposals` each sequence that
         the tree lacks and that gains over `bar`. Gains are weighed by `prior[hand]` and `reach`."""
 
-    def average(self, learner: Learner, kept: float, recent: Floats) -> tuple[Floats, Floats]:
-        """Scale the average by `kept` and add `recent`. Returns its probabilities and reach."""
+    def average(self, learner: Learner, fading: Fading, recent: Floats) -> tuple[Floats, Floats]:
+        """Apply `fading`, and add `recent` to the average. Returns its probabilities and reach."""
         tree, locked = self.tree, self.locked
         average, total = np.empty(len(tree.hand), np.float32), np.empty(len(tree.decision))
         average[: tree.deals] = 0
         edges = [*range(START, len(tree.bid), 1 + len(tree.bid) // self._parts), len(tree.bid)]
         self._bulk_threads.share(
-            lambda nodes: extend_average(tree, learner, kept, recent, *nodes, average, total),
+            lambda nodes: extend_average(tree, learner, fading, recent, *nodes, average, total),
             list(pairwise(edges)),
         )
         whole = locked.share == 1

@@ -71,6 +71,18 @@ class Rates(NamedTuple):
     prediction: float32  # the next strategy counts the newest regret this many more times
 
 
+class Fading(NamedTuple):
+    """What a step takes from the past, beside the update rule's own discounts.
+
+    Large regrets keep a strategy steady while the opponent reacts to it. Where a hand seldom gets,
+    nobody reacts, and they only hide what going there would gain. So they fade there.
+    """
+
+    kept: float  # the share of the average
+    lost: float  # the share of the regrets, where the hand never gets
+    seldom: float  # where it has this weight in the average, half as much is lost
+
+
 @inlined
 def _descend(
     tree: Tree, strategy: Floats, locked: Locked, buffers: Buffers, weight: float32, batch: Batch
@@ -206,23 +218,28 @@ def iterate(
         ticket = take_next(tasks)
 
 
+@inlined
+def _regret_kept(fading: Fading, weight: float) -> float32:
+    return float32(1 - fading.lost * fading.seldom / (fading.seldom + weight + TINY))
+
+
 @kernel
 def extend_average(
     tree: Tree,
     learner: Learner,
-    kept: float,
+    fading: Fading,
     recent: Floats,
     first: int,
     end: int,
     out: Floats,
     total: Doubles,
 ) -> None:
-    """Scale the average by `kept`, add `recent[sequence]`, and put its probabilities in `out`.
+    """Apply `fading`, add `recent[sequence]` to the average, and put its probabilities in `out`.
 
     It covers the decisions from node `first` to before `end`, and the deals if play starts there.
     A hand with no weight gets the present strategy. `total[infoset]` is scratch.
     """
-    average, challenge = learner.average, learner.challenge_average
+    average, challenge, kept = learner.average, learner.challenge_average, fading.kept
     for deal in range(tree.first_sequence[START + 1] if first == START else 0):
         average[deal] = kept * average[deal] + recent[deal]
     infosets = range(tree.first_infoset[first], tree.first_infoset[end])
@@ -240,6 +257,8 @@ def extend_average(
     for infoset in infosets:  # rounding can leave a challenge just below 0
         challenge[infoset] = challenge[infoset] if abs(challenge[infoset]) > TINY else 0
         total[infoset] += max(challenge[infoset], 0)
+        learner.challenge_regret[infoset] *= _regret_kept(fading, total[infoset])
     for sequence in raises:
         whole = total[tree.infoset[sequence]]
         out[sequence] = average[sequence] / whole if whole > TINY else learner.strategy[sequence]
+        learner.regret[sequence] *= _regret_kept(fading, whole)

@@ -14,7 +14,7 @@ import numpy as np
 
 from dudo._arrays import Floats
 from dudo._engine.backend import AfterUpdate, Backend, Iterated, never
-from dudo._engine.cfr import Learner
+from dudo._engine.cfr import Fading, Learner
 from dudo._engine.locks import Lock, Locked
 from dudo._engine.passes import Passes
 from dudo._engine.subgame import AnySubgame
@@ -29,6 +29,7 @@ UNUSED = 2.5  # and stays while its reach is this many times its share of the ro
 BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
 FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
 RECENCY = 2  # iteration t counts t ** RECENCY times what its update rule says
+UNSTEADY, SELDOM = 8, 1e-3  # regrets fade as t ** -UNSTEADY below this share of a deal's reach
 LATELY = 0.4  # the weight of the last step's iterations in the play of late
 FORGOTTEN = 0.03  # what is left of an average that starts afresh
 READINESS = 0.02  # a player prepares for each of their trembles as if it were this much likelier
@@ -113,8 +114,8 @@ class Search:
         schedule, keeping = schedule_of(self.rule, self.iterations, count)
         done, value, recent = self._iterate(backend, schedule, interrupted)
 
-        kept = keeping.prod() * (before / (before + count)) ** RECENCY
-        average, reach = backend.average(self.learner, float(kept), recent)
+        fading = self._fading(float(keeping.prod()), before / (before + count), recent)
+        average, reach = backend.average(self.learner, fading, recent)
         self.work += STEP_COST + int(self.size * (REBUILD_COST + RESPONSE_COST * len(growing)))
 
         estimate, size = Estimate(self.tree, average, reach, value, {}, backend.locked), len(reach)
@@ -152,6 +153,12 @@ class Search:
         self.iterations += iterated.done
         self.work += self.size * iterated.done
         return iterated
+
+    def _fading(self, by_rule: float, past: float, recent: Floats) -> Fading:
+        """The update rule keeps `by_rule` of the average, which has `past` of the iterations."""
+        kept, deals = by_rule * past**RECENCY, self.tree.deals
+        dealt = kept * self.learner.average[:deals].mean() + recent[:deals].mean()
+        return Fading(kept, 1 - past**UNSTEADY, SELDOM * float(dealt))
 
     def _iterations_wanted(self) -> float:
         """More as growth slows, and more on a small or old tree, where they cost little."""

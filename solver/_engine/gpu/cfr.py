@@ -5,7 +5,7 @@ from numpy import float32
 from numpy.typing import NDArray
 
 from dudo._arrays import Doubles, Floats, Indices
-from dudo._engine.cfr import TINY, ZERO, Learner, Rates, extend_average, regretted
+from dudo._engine.cfr import TINY, ZERO, Fading, Learner, Rates, extend_average, regretted
 from dudo._engine.gpu.links import Links, moves_at, reach_of, sum_after
 from dudo._engine.gpu.payoffs import gain_of
 from dudo._engine.jit import inlined
@@ -77,9 +77,9 @@ def average_at(
     decision: int,
     tree: Tree,
     learner: Learner,
-    kept: float,
+    fading: Fading,
     recent: Floats,
     out: Floats,
     total: Doubles,
 ) -> None:
-    extend_average(tree, learner, kept, recent, decision, decision + 1, out, total)
+    extend_average(tree, learner, fading, recent, decision, decision + 1, out, total)

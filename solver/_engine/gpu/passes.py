@@ -8,7 +8,7 @@ from numpy import float32
 
 from dudo._arrays import Doubles, Floats, Mask
 from dudo._engine.backend import AfterUpdate, Backend, Iterated, evened, to_keep
-from dudo._engine.cfr import Learner
+from dudo._engine.cfr import Fading, Learner
 from dudo._engine.gpu import card
 from dudo._engine.gpu.card import Launch, to_card, to_host, viewed
 from dudo._engine.gpu.cfr import add_value, average_at, descend, update
@@ -81,9 +81,9 @@ class GpuPasses(Backend[Subgame]):
         first, second = (self._chance_by_deal(player, earned / done) for player in (0, 1))
         return Iterated(done, evened(first, second), recent)
 
-    def average(self, learner: Learner, kept: float, recent: Floats) -> tuple[Floats, Floats]:
+    def average(self, learner: Learner, fading: Fading, recent: Floats) -> tuple[Floats, Floats]:
         average, total = cp.zeros(len(recent), float32), cp.empty(len(self.tree.decision))
-        averaging = Launch(average_at, self._tree, learner, kept, recent, average, total)
+        averaging = Launch(average_at, self._tree, learner, fading, recent, average, total)
         averaging.over(range(START, len(self.tree.bid)))
         return average, realisation_plan(self._before, self._dealt, average)
 

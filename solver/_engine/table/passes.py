@@ -7,7 +7,7 @@ from numpy import float32
 
 from dudo._arrays import Doubles, Floats
 from dudo._engine.backend import AfterUpdate, Backend, Iterated
-from dudo._engine.cfr import Learner
+from dudo._engine.cfr import Fading, Learner
 from dudo._engine.growth import PROPOSAL, Proposals
 from dudo._engine.locks import Lock, Locked
 from dudo._engine.search import Estimate, Search
@@ -59,14 +59,14 @@ class TablePasses(Backend[TableSubgame]):
         self._chances = (1 + payoffs / done) / 2
         return Iterated(done, tuple(self._chances.tolist()), buffers.recent)
 
-    def average(self, learner: Learner, kept: float, recent: Floats) -> tuple[Floats, Floats]:
+    def average(self, learner: Learner, fading: Fading, recent: Floats) -> tuple[Floats, Floats]:
         """Calzas out of turn take reach from a hand between its bids, so an information set may
         have less than the sequence before it. That much must not count as challenging."""
         recent, arrivals = np.split(recent, [len(self.tree.hand)])
-        learner.average[:] *= kept
-        learner.challenge_average[:] *= kept
+        learner.average[:] *= fading.kept
+        learner.challenge_average[:] *= fading.kept
         learner.challenge_average[:] -= recent[self.tree.previous] - arrivals.astype(float)
-        average, reach = super().average(learner, 1.0, recent)
+        average, reach = super().average(learner, fading._replace(kept=1.0), recent)
         self.evaluate(average)
         return average, reach
 
