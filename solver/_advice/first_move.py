@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dudo._arrays import Doubles
+from dudo._engine.backend import AfterUpdate
 from dudo._engine.locks import Lock
 from dudo._engine.search import Search
 from dudo._engine.subgame import Subgame
@@ -35,6 +36,7 @@ class FirstMove:
             self.search = table_search(game, rule, [tremble])
         else:
             self.search = Search.start(game, rule, [tremble])
+        self.after_update: AfterUpdate | None = None
         self._means = np.zeros((2, len(raises), np.count_nonzero(game.prior[0])))
 
     def search_until(self, work: float, iterations: float, most_bytes: float) -> None:
@@ -44,7 +46,12 @@ class FirstMove:
         with Threads(machine.cores()) as threads:
             while True:
                 before = search.iterations
-                self.estimate = search.step(growing, most_bytes=most_bytes, threads=threads)
+                self.estimate = search.step(
+                    growing,
+                    most_bytes=most_bytes,
+                    threads=threads,
+                    after_update=self.after_update,
+                )
                 locked = self.estimate.locked
                 first = locked.share < 1
                 latest = np.reshape([locked.chosen[first], locked.later[first]], self._means.shape)

@@ -45,6 +45,7 @@ class FixedAgent:
         free = replace(free, arrays=_with_spare_hand(free.arrays))
         room, size = min(len(asked.last), ROWS), len(free.arrays.face)
         self.histogram, self._width = free.hand_histograms(room), free.prior.shape[1]
+        self.present = np.ones(self._width, float32)
         self.game = replace(free, fixed=self)
 
         self._mass = np.zeros(room)  # [decision]: the chance that the agent makes its bids

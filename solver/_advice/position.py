@@ -16,6 +16,9 @@ from dudo.games._internal import DUDO, NO_BID, Round
 LOOSENESS = 0.05
 """Softened beliefs assume this chance that a bid came from an imperfect player."""
 
+RECKLESS = 0.02
+"""That player makes a hopeless bid about this share as often as a sure one."""
+
 
 @dataclass(frozen=True)
 class Position:
@@ -122,8 +125,10 @@ class Position:
         belief = self.before.softened(seat)
         if self.before.seat != seat:
             return belief
-        # An imperfect player bids a face in proportion to one more than their count of it.
-        loose = belief * (1 + self.counts(seat, self.round.bid(self.last_bid).face))
+        # An imperfect player likes a face that they hold, and a bid that looks true to them.
+        odds = self.before.truth(self.last_bid, self.prior(1 - seat))
+        held = self.counts(seat, self.round.bid(self.last_bid).face)
+        loose = belief * (1 + held) * (RECKLESS + odds)
         exact = belief * self.before.choices.get(self.last_bid, 0)
         mixed: Doubles = LOOSENESS * loose / loose.sum() + (1 - LOOSENESS) * exact / (
             exact.sum() or 1

@@ -17,7 +17,7 @@ from dudo._engine.subgame import Abstraction, Subgame
 from dudo._solving.floors import fixed_floor
 from dudo.games._internal import DUDO
 
-WORK = 90_000_000  # counted, not timed, so that the same question always gets the same answer
+WORK = 70_000_000  # counted, not timed, so that the same question always gets the same answer
 ITERATIONS = 3000  # a small position needs no more, and ends sooner
 MOST_BYTES = 400e6  # at the usual effort
 EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
@@ -62,7 +62,9 @@ def _solve(position: AnyPosition, effort: float) -> Resolved:
     if isinstance(position, TablePosition):
         return resolve_table(position, effort)
     own, other = ranges(position)
-    belief = position.belief() if isinstance(position, PositionAgainst) else other
+    belief = other
+    if isinstance(position, PositionAgainst):
+        belief, other = position.belief(), position.prior(1 - position.seat)
     raises = [action for action in position.legal_actions if action != DUDO]
     choices = {DUDO: np.ones(len(own))}
     wins = {action: position.ending(action, belief) for action in position.legal_actions}

@@ -11,6 +11,8 @@ import numpy as np
 from dudo._advice.against import PositionAgainst
 from dudo._advice.first_move import FirstMove
 from dudo._advice.fixed_agent import FixedAgent
+from dudo._advice.free_range import FreeRange
+from dudo._advice.position import Position
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
 from dudo._arrays import Doubles
 from dudo._engine.search import READINESS
@@ -21,8 +23,8 @@ from dudo._evaluation.response_tree import ResponseTree
 from dudo._evaluation.showdowns import Showdowns
 from dudo.games._internal import DUDO
 
-WEIGHT = 0.5  # of a round against the player, beside one against perfect play
-SHARE = 0.4  # of a re-solve's work, since asking the player takes as long again
+WEIGHT = 0.15  # of a round against the player, beside one against perfect play
+SHARE = 0.6  # of a re-solve's work, since asking the player takes as long again
 MEMORY = 40e6  # bytes for the player's answers
 NEGLIGIBLE = 1e-4  # the share of rounds below which a position is not worth a question
 RARE = 3e-3  # an answer that is rarer than this is just challenged
@@ -40,6 +42,10 @@ def resolve_against(
     raises = [action for action in position.legal_actions if action >= floor]
     low = _low_raises(position, floor)
     search = _Leaning(FixedAgent(_unasked(position), free, WEIGHT, NEGLIGIBLE), raises)
+    if position.bids:
+        search.after_update = FreeRange(
+            Position(position.policy, position.bids), search.agent
+        ).after_update
 
     def chances_after(share: float) -> Doubles:
         search.search_until(SHARE * share * work, SHARE * share * iterations, most_bytes)
@@ -53,7 +59,7 @@ def resolve_against(
     if position.bids:
         mix[0] = 1 - search.mix.sum(axis=0)
     # No move is dropped for winning less from the player: it may be there to limit the risk.
-    shares, actions = purified(mix, worth, uncertainty, worse=1), position.legal_actions
+    shares, actions = purified(mix, worth, uncertainty, worse=np.inf), position.legal_actions
     choices, wins = (dict(zip(actions, rows, strict=True)) for rows in (shares, worth))
     return Resolved(choices, wins, position.belief(), uncertainty)
 

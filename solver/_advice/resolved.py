@@ -30,8 +30,12 @@ def drift(earlier: Doubles, worth: Doubles) -> float:
 def purified(
     mix: Doubles, worth: Doubles, uncertainty: float, worse: Doubles | float = WORSE
 ) -> Doubles:
-    """The mix without the traces of early iterations (Ganzfried, Sandholm and Waugh 2012)."""
-    good = np.where(worth >= worth.max(axis=0) - worse, np.maximum(mix, 0), 0)
+    """The mix without the traces of early iterations (Ganzfried, Sandholm and Waugh 2012).
+
+    A move keeps less of its share as it falls below the best, and none once it is `worse` below.
+    """
+    shortfall = (worth.max(axis=0) - worth) / np.maximum(worse, 1e-12)
+    good = np.maximum(mix, 0) * np.maximum(1 - shortfall, 0)
     good[worth.argmax(axis=0), np.arange(worth.shape[1])] += ~good.any(axis=0)
     good /= good.sum(axis=0)
     good[good < np.minimum(max(uncertainty, 1e-4), good.max(axis=0) / 4)] = 0

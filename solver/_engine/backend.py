@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from dudo._arrays import Floats, Mask
-from dudo._engine.cfr import Fading, Learner, extend_average
+from dudo._engine.cfr import Buffers, Fading, Learner, extend_average
 from dudo._engine.growth import PROPOSAL
 from dudo._engine.locks import Locked
 from dudo._engine.rebuild import rebuild
@@ -22,8 +22,8 @@ Game = TypeVar("Game", bound=AnySubgame)
 Arrays = TypeVar("Arrays")
 """An array, or a tuple that may hold arrays and further tuples."""
 
-AfterUpdate = Callable[[int, Floats], object]
-"""It gets the player who was just updated, and the reach [sequence] that they were up against."""
+AfterUpdate = Callable[[int, Buffers], object]
+"""It gets the player who was just updated, and may change the reach of the deals."""
 
 
 def never() -> bool:

@@ -56,19 +56,20 @@ class Passes(Backend[Subgame]):
 
         done = 0
         while done < len(schedule) and not (done and interrupted()):
+            dealt = buffers.reach[:deals].copy()
             if after_update or game.fixed:
                 rows = schedule[done : done + 1]
                 for player, sweep in enumerate(self._sweeps):
                     run(self._seen[player], sweep, rows)
                     if after_update:
-                        after_update(player, buffers.reach)
+                        after_update(player, buffers)
             else:  # a call costs as much as an iteration on a small tree, so one does many
                 rows = schedule[done : done + 1 + SEQUENCES_PER_CALL // len(self.tree.hand)]
                 run(self.tree, self._both, rows)
+            buffers.recent[:deals] += rows[:, 0].sum() * dealt
             done += len(rows)
 
         weight = schedule[:done, 0].sum(dtype=float)
-        buffers.recent[:deals] = weight * buffers.reach[:deals]
         self.locked.chosen[:] /= weight
         self.locked.later[:] /= weight
         first, second = (game.chance(player, payoffs[player] / done) for player in (0, 1))

@@ -102,6 +102,7 @@ class Search:
         most_bytes: float = math.inf,
         threads: Threads = ONE_THREAD,
         interrupted: Callable[[], bool] = never,
+        after_update: AfterUpdate | None = None,
     ) -> Estimate:
         """Run a few iterations, and then give some players the moves that they miss.
 
@@ -112,7 +113,7 @@ class Search:
         backend, before = self._backend(threads), self.iterations
         count = int(min(max(self._iterations_wanted(), least_iterations), most_iterations))
         schedule, keeping = schedule_of(self.rule, self.iterations, count)
-        done, value, recent = self._iterate(backend, schedule, interrupted)
+        done, value, recent = self._iterate(backend, schedule, interrupted, after_update)
 
         fading = self._fading(float(keeping.prod()), before / (before + count), recent)
         average, reach = backend.average(self.learner, fading, recent)

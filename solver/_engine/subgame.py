@@ -51,6 +51,7 @@ class FixedOpponent(Protocol):
     player: int
     hand: int
     weight: float  # how much a round against it counts, beside one against the player who learns
+    present: Floats  # [hand]: how much of the range of the player who learns is dealt
     histogram: Floats  # [player, row, entry]: the rows of `hand_histograms`, and then its own
 
     def sequences(self, tree: Any) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -135,6 +136,7 @@ class Subgame:
         """The reach of each of those hands at the deal, in the order of a tree's sequences."""
         prior = self.prior.copy()
         if self.fixed:
+            prior[self.fixed.player] *= self.fixed.present
             prior[self.fixed.player, self.fixed.hand] = self.fixed.weight
         dealt: Floats = prior[self.hands]
         return dealt

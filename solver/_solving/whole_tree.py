@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dudo._arrays import Floats
 from dudo._engine.certificate import guarantee
-from dudo._engine.cfr import Learner
+from dudo._engine.cfr import Buffers, Learner
 from dudo._engine.quantise import quantise
 from dudo._engine.search import Search
 from dudo._engine.threads import Threads
@@ -84,14 +84,14 @@ class _Textbook:
         self._search, self._coming = search, zip(kept, rows[:, 3], strict=True)
         self._remember()
 
-    def after_update(self, player: int, reach: Floats) -> None:
+    def after_update(self, player: int, buffers: Buffers) -> None:
         tree, learner = self._search.tree, self._search.learner
         if player == 0:  # both seats count as they played at the start of the iteration
             kept, self._prediction = next(self._coming)
             learner.average[:] *= kept
             learner.average[:] += realisation_plan(tree, self._search.game.dealt, self._strategy)
         if not self._prediction:  # which plays by more than its regrets
-            _keep_ties(tree, learner, reach, self._idle, self._strategy)
+            _keep_ties(tree, learner, buffers.reach, self._idle, self._strategy)
         self._remember()
 
     def _remember(self) -> None:
