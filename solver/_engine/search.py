@@ -35,7 +35,7 @@ FORGOTTEN = 0.03  # what is left of an average that starts afresh
 READINESS = 0.02  # a player prepares for each of their trembles as if it were this much likelier
 
 # Costs, in units of one sequence for one iteration.
-NODE_COST, RESPONSE_COST, REBUILD_COST, STEP_COST = 3, 2.5, 2, 60_000
+NODE_COST, RESPONSE_COST, REBUILD_COST, STEP_COST = 3, 2.5, 2, 120_000
 
 
 class Estimate(NamedTuple):

@@ -4,7 +4,6 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import cycle
 from typing import Any, NamedTuple
 
 from dudo._bounds import Certificate, Gains, gap_of, span_of
@@ -21,6 +20,7 @@ from dudo.games._internal import Round
 
 SLICE_SHARE = 0.05  # a slice adds this share to the iterations so far, which bounds the overshoot
 FEWEST_ITERATIONS = 18  # in a slice
+GROWING = 0.004  # while a step adds this share of sequences, every other step is hasty
 LEAST_WORK = 1_000_000  # in a slice, so that certifying a small tree takes a small part of it
 PATIENCE = 4  # a solve has stalled when this many times its iterations have not gained 1%
 PROCESS_BYTES = 400e6  # Python, numba and the certifier, beside the search
@@ -105,7 +105,9 @@ class Run(ABC):
         age = search.iterations
         cheap = min(LEAST_WORK // search.size, age)
         until = age + max(int(SLICE_SHARE * age), FEWEST_ITERATIONS, cheap)
-        for hasty in cycle([True, False] if self.round.seats == 2 else [False]):
+        hasty = False
+        while True:
+            hasty = not hasty and search.pace > GROWING and self.round.seats == 2
             self.full |= 1.05 * search.footprint > memory
             estimate = search.step(
                 growing,

@@ -10,7 +10,7 @@ from typing import Literal, Self
 
 from dudo._bounds import Bounds
 
-HELD_BACK = 2  # turns begin once the proved gap is this many times that of the opener's game
+HELD_BACK = 0.3  # what the responder loses counts from this share of the gap in the opener's game
 NARROWING = 4  # a turn aims at a lag this many times below the other seat's, or at what is enough
 EXPLORED = 10  # exploring is done once best responses gain this many times the aim between them,
 SETTLED = 0.4  # and settling at the latest once the opponent's gains this share of it
@@ -69,6 +69,11 @@ class Schedule:
         lags = self._lags(hoped)
         caught_up = lags[self.seat] < self.aim and self._neediest(lags, target) != self.seat
         return caught_up or gain < SETTLED * self.aim or iterations > 3 * self.began
+
+    def holds_back(self, proved: float, target: float) -> bool:
+        """Whether the responder needs its own game, since the gap `proved` is wider than hoped."""
+        allowed = min(self.tried, max(HELD_BACK * self.tried, target))
+        return self.phase == "together" and proved - self.tried > allowed
 
     def go_on(self, iterations: int, proved: Bounds, target: float) -> None:
         """Begin the next phase."""

@@ -23,7 +23,7 @@ from dudo._solving.floors import (
     start_floor,
 )
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
-from dudo._solving.schedule import AFFORDABLE, HELD_BACK, NARROWING, Schedule
+from dudo._solving.schedule import AFFORDABLE, NARROWING, Schedule
 from dudo._solving.stopping import StopCriteria
 from dudo._stakes import Stakes
 from dudo.games._internal import Round
@@ -114,7 +114,7 @@ class TwoPlayerRun(Run):
         if notable or found.urgent or self._must_stop(criteria, interrupted):
             self._certify(found, threads)
             schedule.tried = max(found.gap, 1e-9)
-            found.over |= schedule.phase == "together" and self.gap > HELD_BACK * found.gap
+            found.over |= schedule.holds_back(self.gap, criteria.gap)
         if found.falling:
             excess = schedule.cost / max(criteria.gap, self.gap / NARROWING, 1e-9)
             self._lower_floor(lower_floor(self.round, self.floor, excess), criteria)
