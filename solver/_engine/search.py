@@ -25,9 +25,9 @@ from dudo._engine.updates import UpdateRule, schedule_of
 # These were tuned by the work to reach a gap, which is not sensitive to any of them.
 GROWTH, FIRST_GROWTH = 0.8, 500  # a step adds at most this share of sequences, plus this many
 WORTH = 1.5  # a new sequence must gain this many times its share of a best response's gain,
-UNUSED = 2.5  # and stays while its reach is this many times its share of the root of that gain
+UNUSED = 3  # and stays while its reach is this many times its share of the root of that gain
 BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
-FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
+FEWEST_ITERATIONS, MOST_ITERATIONS = 8, 14
 RECENCY = 2  # iteration t counts t ** RECENCY times what its update rule says
 UNSTEADY, SELDOM = 8, 1e-3  # regrets fade as t ** -UNSTEADY below this share of a deal's reach
 LATELY = 0.4  # the weight of the last step's iterations in the play of late
@@ -163,7 +163,7 @@ class Search:
 
     def _iterations_wanted(self) -> float:
         """More as growth slows, and more on a small or old tree, where they cost little."""
-        most = max(MOST_ITERATIONS + STEP_COST / self.size, self.iterations / 100)
+        most = max(MOST_ITERATIONS + STEP_COST / self.size, self.iterations / 50)
         return min(FEWEST_ITERATIONS * max(1, BRISK / max(self.pace, 1e-9)), most, 200)
 
     def _grow(

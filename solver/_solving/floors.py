@@ -27,6 +27,7 @@ FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
 TIGHT_GAP = 2e-4  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
+STEP_SHARE, LEAP_SHARE = 0.5, 0.9
 NEAR = 2  # this many bids lower, a floor that costs much less is worth its larger tree
 
 
@@ -89,6 +90,12 @@ def lower_floor(round: Round, floor: int, excess: float) -> int:
     place = _place_of(round, floor)
     lower = place - math.ceil(math.log2(max(excess, 2)))
     return shared_floor(round, _floor_at(round, max(lower, _last_of_lower_quantity(round, place))))
+
+
+def affordable(round: Round, floor: int) -> float:
+    """The share of the gap that a floor may cost: more, if the next one is much lower."""
+    one_lower = _floor_at(round, _place_of(round, floor) - 1)
+    return STEP_SHARE if lower_floor(round, floor, 1) == one_lower else LEAP_SHARE
 
 
 def _place_of(round: Round, floor: int) -> int:

@@ -19,14 +19,14 @@ from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 SLICE_SHARE = 0.05  # a slice adds this share to the iterations so far, which bounds the overshoot
-FEWEST_ITERATIONS = 18  # in a slice
+SHORTEST_SLICE = 18  # in a slice
 GROWING = 0.004  # while a step adds this share of sequences, every other step is hasty
 LEAST_WORK = 1_000_000  # in a slice, so that certifying a small tree takes a small part of it
 PATIENCE = 4  # a solve has stalled when this many times its iterations have not gained 1%
 PROCESS_BYTES = 400e6  # Python, numba and the certifier, beside the search
 FINENESS = 20  # steps of quantisation, times the gap
 QUANTISING = 0.02  # the share of the gap that quantising is expected to cost, at most
-NOTABLE = 0.25  # within a phase, a strategy is certified once it would close this much of the gap
+NOTABLE = 0.35  # within a phase, a strategy is certified once it would close this much of the gap
 
 
 class Progress(NamedTuple):
@@ -104,7 +104,7 @@ class Run(ABC):
         search, memory = self.search, search_memory(criteria)
         age = search.iterations
         cheap = min(LEAST_WORK // search.size, age)
-        until = age + max(int(SLICE_SHARE * age), FEWEST_ITERATIONS, cheap)
+        until = age + max(int(SLICE_SHARE * age), SHORTEST_SLICE, cheap)
         hasty = False
         while True:
             hasty = not hasty and search.pace > GROWING and self.round.seats == 2

@@ -12,12 +12,13 @@ from dudo._bounds import Bounds
 
 HELD_BACK = 0.3  # what the responder loses counts from this share of the gap in the opener's game
 NARROWING = 4  # a turn aims at a lag this many times below the other seat's, or at what is enough
-EXPLORED = 10  # exploring is done once best responses gain this many times the aim between them,
-SETTLED = 0.4  # and settling at the latest once the opponent's gains this share of it
-FEWEST_ITERATIONS = 30  # in a phase
+EXPLORED = 12  # exploring is done once best responses gain this many times the aim between them,
+SETTLED = 0.6  # and settling at the latest once the opponent's gains this share of it
+SHORTEST = 20  # iterations in a phase
+MEMORY = 0.4  # a value is a mean over about this share of the phase so far
 DOUBT = 0.05  # while they gain g, the value is known to about g * (DOUBT + g)
-AFFORDABLE = 0.7  # the floor may cost this share of the gap asked for
-FINISHED = 0.25  # an opener who is to have no other turn aims at this share of it
+AFFORDABLE = 0.7  # turns aim as if the floor cost at most this share of the gap asked for
+FINISHED = 0.15  # an opener who is to have no other turn aims at this share of it
 UNEVEN = 0.75  # of what the floor leaves, one seat's lag may take this share
 
 
@@ -28,6 +29,7 @@ class Schedule:
     phase: Literal["together", "exploring", "settling"] = "together"
     seat: Literal[0, 1] = 0  # whose game the search plays
     began: int = 0  # the search's iterations when this phase did
+    noted: int = 0  # and at the last step that it took in
     aim: float = 1  # for that seat's lag
     tried: float = 1  # the gap that was hoped for at this phase's last certificate
     values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, in each game
@@ -52,9 +54,11 @@ class Schedule:
         """The opener's value swings too low as its turn begins, so nothing is known then."""
         return self.cost - sum(self.doubts) if self.seat == 1 else 0
 
-    def note(self, value: float, gain: float) -> None:
+    def note(self, iterations: int, value: float, gain: float) -> None:
         """Take in a step: the opener's chance in it, and what best responses gain after it."""
-        self.values[self.seat] += (value - self.values[self.seat]) * 0.6
+        share = (iterations - self.noted) / max(iterations - self.began, 1)
+        self.values[self.seat] += (value - self.values[self.seat]) * min(1, share / MEMORY)
+        self.noted = iterations
         if self.doubts[1 - self.seat] == 1:
             self.values[1 - self.seat] = self.values[self.seat]
         if self.phase != "settling":
@@ -62,13 +66,13 @@ class Schedule:
 
     def is_over(self, iterations: int, gain: float, hoped: Bounds, target: float) -> bool:
         """Whether this phase of a turn is. `target` is the gap asked for."""
-        if self.phase == "together" or iterations < self.began + FEWEST_ITERATIONS:
+        if self.phase == "together" or iterations < self.began + SHORTEST:
             return False
         if self.phase == "exploring":
             return gain < EXPLORED * self.aim or iterations > 2 * self.began + 1000
         lags = self._lags(hoped)
         caught_up = lags[self.seat] < self.aim and self._neediest(lags, target) != self.seat
-        return caught_up or gain < SETTLED * self.aim or iterations > 3 * self.began
+        return caught_up or gain < SETTLED * self.aim or iterations > 6 * self.began
 
     def holds_back(self, proved: float, target: float) -> bool:
         """Whether the responder needs its own game, since the gap `proved` is wider than hoped."""
@@ -95,8 +99,10 @@ class Schedule:
     def under_lower_floor(self, iterations: int, proved: Bounds, target: float) -> Self:
         """An opener who has lost little by the floor may need no other turn."""
         if self.values[1] - proved[0] < 2 * target:
-            return type(self)("exploring", 1, iterations, target / 2, values=self.values)
-        return type(self)()
+            return type(self)(
+                "exploring", 1, iterations, iterations, target / 2, values=self.values
+            )
+        return type(self)(began=iterations, noted=iterations)
 
     def _lags(self, bounds: Bounds) -> tuple[float, float]:
         return self.values[0] - bounds[0], bounds[1] - self.values[1]
@@ -107,9 +113,11 @@ class Schedule:
 
     def _neediest(self, lags: tuple[float, float], target: float) -> Literal[0, 1]:
         """A change of game costs much, so a seat goes on if it can finish the solve alone."""
-        if lags[1 - self.seat] < UNEVEN * self._room(target):
+        if lags[1 - self.seat] < UNEVEN * (target - max(self.cost, 0)):
             return self.seat
-        return 1 if lags[1] > lags[0] else 0
+        # If the floor seems too costly, only less doubt can show whether it must fall.
+        doubts = self.doubts if self.cost > AFFORDABLE * target else [0, 0]
+        return 1 if lags[1] + doubts[1] > lags[0] + doubts[0] else 0
 
     def _enough(self, other: float, target: float) -> float:
         """The lag that reaches `target` beside the `other` seat's, now or after its next turn."""

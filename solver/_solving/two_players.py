@@ -15,6 +15,7 @@ from dudo._engine.strategy import Strategy, lowest_bid
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import Textbook, UpdateRule
 from dudo._solving.floors import (
+    affordable,
     has_short_ladder,
     lower_floor,
     seat_floors,
@@ -23,7 +24,7 @@ from dudo._solving.floors import (
     start_floor,
 )
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
-from dudo._solving.schedule import AFFORDABLE, NARROWING, Schedule
+from dudo._solving.schedule import NARROWING, Schedule
 from dudo._solving.stopping import StopCriteria
 from dudo._stakes import Stakes
 from dudo.games._internal import Round
@@ -138,7 +139,7 @@ class TwoPlayerRun(Run):
             if 1 - best[1 - seat] > found.hoped[seat]:
                 found.best[seat], found.hoped[seat] = estimate, 1 - best[1 - seat]
         gain, hoped = sum(map(estimate.gain, best)), (found.hoped[0], 1 - found.hoped[1])
-        schedule.note(estimate.value[0], gain)
+        schedule.note(self.search.iterations, estimate.value[0], gain)
         found.over = schedule.is_over(self.search.iterations, gain, hoped, criteria.gap)
         found.falling = self._floor_falls(criteria)
         found.reached = found.gap < (1 - QUANTISING) * min(criteria.gap, schedule.tried)
@@ -158,8 +159,10 @@ class TwoPlayerRun(Run):
 
     def _floor_falls(self, criteria: StopCriteria) -> bool:
         """Stakes that are known only within bounds keep the seats' values apart by themselves."""
-        allowed = max(AFFORDABLE * criteria.gap, self.stakes.interval_width)
-        return self.floor > 1 and self.schedule.least_cost > allowed and self._has_room(criteria)
+        cost = self.schedule.least_cost
+        if self.floor == 1 or cost <= self.stakes.interval_width:
+            return False
+        return cost > affordable(self.round, self.floor) * criteria.gap and self._has_room(criteria)
 
     def _has_room(self, criteria: StopCriteria) -> bool:
         """For a lower floor. If not, the run counts as full."""
