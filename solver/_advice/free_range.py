@@ -36,7 +36,7 @@ class FreeRange:
             return
         margins = buffers.later[self._deals] - self._elsewhere
         # After a poor bid of the mover's, every hand would come, and the bids would say nothing.
-        margins -= max(0, margins @ self._prior)
+        margins -= max(0.0, float(margins @ self._prior))
         self._regrets += (1 - self._share) * margins, -self._share * margins
         coming, staying = np.maximum(self._regrets, 0, out=self._regrets)
         np.divide(coming, coming + staying, out=self._share, where=coming + staying > 0)

@@ -63,7 +63,7 @@ def _solve(position: AnyPosition, effort: float) -> Resolved:
         return resolve_table(position, effort)
     own, other = ranges(position)
     belief = other
-    if isinstance(position, PositionAgainst):
+    if isinstance(position, PositionAgainst):  # the perfect opponent chooses among all hands
         belief, other = position.belief(), position.prior(1 - position.seat)
     raises = [action for action in position.legal_actions if action != DUDO]
     choices = {DUDO: np.ones(len(own))}

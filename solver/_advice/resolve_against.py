@@ -1,7 +1,7 @@
 """A re-solve that leans on one player's habits, at a limited risk.
 
 It is a restricted Nash response (Johanson, Zinkevich and Bowling 2007), as `dudo.exploit` is: the
-search faces both that player and a perfect one, who knows the advice.
+search faces both that player and a perfect one, who knows the advice and has a `FreeRange`.
 """
 
 from dataclasses import replace
@@ -12,7 +12,6 @@ from dudo._advice.against import PositionAgainst
 from dudo._advice.first_move import FirstMove
 from dudo._advice.fixed_agent import FixedAgent
 from dudo._advice.free_range import FreeRange
-from dudo._advice.position import Position
 from dudo._advice.resolved import EARLY, Resolved, drift, purified
 from dudo._arrays import Doubles
 from dudo._engine.search import READINESS
@@ -24,7 +23,7 @@ from dudo._evaluation.showdowns import Showdowns
 from dudo.games._internal import DUDO
 
 WEIGHT = 0.15  # of a round against the player, beside one against perfect play
-SHARE = 0.6  # of a re-solve's work, since asking the player takes as long again
+SHARE = 0.6  # of a re-solve's work, since asking the player takes time too
 MEMORY = 40e6  # bytes for the player's answers
 NEGLIGIBLE = 1e-4  # the share of rounds below which a position is not worth a question
 RARE = 3e-3  # an answer that is rarer than this is just challenged
@@ -43,9 +42,7 @@ def resolve_against(
     low = _low_raises(position, floor)
     search = _Leaning(FixedAgent(_unasked(position), free, WEIGHT, NEGLIGIBLE), raises)
     if position.bids:
-        search.after_update = FreeRange(
-            Position(position.policy, position.bids), search.agent
-        ).after_update
+        search.after_update = FreeRange(position, search.agent).after_update
 
     def chances_after(share: float) -> Doubles:
         search.search_until(SHARE * share * work, SHARE * share * iterations, most_bytes)

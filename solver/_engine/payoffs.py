@@ -1,9 +1,9 @@
 """What each sequence of a batch earns against the opponent's reach, if play ends soon after it.
 
 A payoff depends only on how many of one face the two hands hold. So the opponent's reach at a node
-is summed into a histogram by face and least count, and what the player earns there is a short table by
-count, in one vector. The loops write whole vectors, and so run a little past each node's end: the
-next node overwrites that, and the buffers are padded.
+is summed into a histogram, of holding at least so many of each face. What the player earns there is
+a short table by count, in one vector. The loops write whole vectors, and so run a little past each
+node's end: the next node overwrites that, and the buffers are padded.
 """
 
 from typing import NamedTuple, Self

@@ -22,12 +22,12 @@ from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree, realisation_plan
 from dudo._engine.updates import UpdateRule, schedule_of
 
-# These were tuned by the work to reach a gap, which is not sensitive to any of them.
+# These were tuned by the work to reach a gap. Only too eager a rule for dropping costs much.
 GROWTH, FIRST_GROWTH = 0.8, 500  # a step adds at most this share of sequences, plus this many
 WORTH = 1.5  # a new sequence must gain this many times its share of a best response's gain,
 UNUSED = 3  # and stays while its reach is this many times its share of the root of that gain
-BRISK = 0.035  # at this share of new sequences and above, a step has the fewest iterations
-FEWEST_ITERATIONS, MOST_ITERATIONS = 8, 14
+BRISK = 0.047  # at this share of new sequences and above, a step has the fewest iterations
+FEWEST_ITERATIONS, MOST_ITERATIONS = 6, 14
 RECENCY = 2  # iteration t counts t ** RECENCY times what its update rule says
 UNSTEADY, SELDOM = 8, 1e-3  # regrets fade as t ** -UNSTEADY below this share of a deal's reach
 LATELY = 0.4  # the weight of the last step's iterations in the play of late
@@ -158,8 +158,8 @@ class Search:
     def _fading(self, by_rule: float, past: float, recent: Floats) -> Fading:
         """The update rule keeps `by_rule` of the average, which has `past` of the iterations."""
         kept, deals = by_rule * past**RECENCY, self.tree.deals
-        dealt = kept * self.learner.average[:deals].mean() + recent[:deals].mean()
-        return Fading(kept, 1 - past**UNSTEADY, SELDOM * float(dealt))
+        old, new = self.backend.fetched((self.learner.average[:deals], recent[:deals]))
+        return Fading(kept, 1 - past**UNSTEADY, SELDOM * float(np.mean(kept * old + new)))
 
     def _iterations_wanted(self) -> float:
         """More as growth slows, and more on a small or old tree, where they cost little."""

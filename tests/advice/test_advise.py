@@ -197,3 +197,13 @@ def test_resolved_advice_is_close_to_the_exact_solution(matchup, bids):
     loss, error = measure(dudo.load(matchup), bids)
     assert -1e-6 < loss < 1e-3
     assert error < 1e-3
+
+
+def test_a_high_opening_is_read_as_more_of_the_face_than_a_low_one():
+    policy = dudo.load("5v5")
+    round = profile_of(policy).round
+    held = []
+    for bid in "1x4", "6x4":  # the stored opener makes neither
+        position = Position(policy, (round.action_ids[bid],))
+        held.append(position.softened(0) @ position.counts(0, 4))
+    assert 2 < held[0] < 2.2 and held[1] > 2.7

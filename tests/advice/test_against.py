@@ -1,5 +1,6 @@
 import io
 import json
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -97,6 +98,23 @@ def test_it_wins_more_from_the_player_and_loses_little_to_the_equilibrium():
     advised = dudo.head_to_head(Advised(), "casual", "1v1")[0]
     assert advised > dudo.head_to_head(policy, "casual", "1v1")[0] + 0.03
     assert dudo.head_to_head(Advised(), policy, "1v1")[0] > policy.bounds[0] - 0.03
+
+
+@pytest.mark.parametrize(("matchup", "sides"), [("1v1", 4), ("2v1", 3)])
+def test_one_who_knows_the_advice_gains_little_by_lying_in_earlier_bids(matchup, sides):
+    policy = dudo.solve(matchup, sides=sides, gap=1e-5)
+
+    @cache
+    def mix(hand, bids):
+        advice = dudo.advise(policy, hand, bids, opponent="casual", effort=0.15)
+        return {option.action: option.probability for option in advice.actions}
+
+    def advised(hand, bids):
+        return mix(tuple(hand), tuple(bids))
+
+    assert dudo.best_response(advised, matchup, sides=sides).exploitability < 0.04
+    meet = partial(dudo.head_to_head, sides=sides)
+    assert meet(advised, "casual", matchup)[0] > meet(policy, "casual", matchup)[0] + 0.08
 
 
 def test_taking_advantage_of_a_player_is_no_blunder():

@@ -11,6 +11,7 @@ import pytest
 
 import dudo
 from dudo._engine.backend import never
+from dudo._engine.cfr import Fading
 from dudo._engine.locks import Locked
 from dudo._engine.passes import Passes
 from dudo._engine.search import Search
@@ -94,15 +95,17 @@ def check_a_step_against_the_cpus(search):
 
     # From here on both start from the same numbers, so that few choices turn on rounding.
     theirs = to_card(learner)
-    average, reach = here.average(learner, 0.5, recent)
-    agree([average, reach], there.average(theirs, 0.5, to_card(recent)))
+    fading = Fading(kept=0.5, lost=0.3, seldom=1e-3)
+    average, reach = here.average(learner, fading, recent)
+    agree([average, reach], there.average(theirs, fading, to_card(recent)))
+    agree(learner.regret, theirs.regret)
     for player in 0, 1:
         agree(here.respond(player, reach), there.respond(player, to_card(reach)))
         here.propose(player, game.prior[player], reach, 1e-6)
         there.propose(player, game.prior[player], to_card(reach), 1e-6)
-    *ours, added = here.rebuild(learner, average, 1e-3, 10**6)
+    *ours, added = here.rebuild(learner, reach > 1e-5, 10**6)
     tree, theirs, also_added = to_host(
-        there.rebuild(to_card(learner), to_card(average), 1e-3, 10**6)
+        there.rebuild(to_card(learner), to_card(reach > 1e-5), 10**6)
     )
 
     for found, derived in zip(tree, Tree.of(game, *tree[:7]), strict=True):

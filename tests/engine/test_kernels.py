@@ -15,8 +15,10 @@ from dudo import _arrays, _engine
 from dudo._arrays import round_arrays
 from dudo._engine import backend, growth, jit, sweep
 from dudo._engine.certificate import guarantee
-from dudo._engine.cfr import Learner
+from dudo._engine.cfr import Fading, Learner
 from dudo._engine.growth import PROPOSAL
+from dudo._engine.locks import Locked
+from dudo._engine.passes import Passes
 from dudo._engine.quantise import quantise
 from dudo._engine.rebuild import rebuild
 from dudo._engine.search import Search
@@ -206,3 +208,16 @@ def test_turning_the_compiler_off_gets_one_line():
     done = python("-m", "dudo", "verify", "1v1", NUMBA_DISABLE_JIT="1")
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert "NUMBA_DISABLE_JIT" in done.stderr
+
+
+def test_new_moves_leave_the_average_as_it_was():
+    """A hand that gets its first raise at a decision has challenged there until then."""
+    search = Search.start(Subgame(round_arrays(parse_round("2v2"))), UPDATE_RULES["dcfr"])
+    for _ in range(6):
+        estimate = search.step({0: 1, 1: 1}, hasty=True)  # which drops nothing
+    tree = search.tree
+    passes = Passes(search.game, tree, Locked.of(search.game, tree, (), 0), ONE_THREAD)
+    nothing = Fading(1.0, 0.0, 0.0), np.zeros(len(tree.hand), np.float32)
+    _, reach = passes.average(search.learner, *nothing)
+    assert len(reach) > len(estimate.reach) + 100
+    assert reach.sum() == pytest.approx(estimate.reach.sum(), rel=1e-5)

@@ -11,6 +11,7 @@ import pytest
 
 import dudo
 from dudo._engine.backend import never
+from dudo._engine.cfr import Fading
 from dudo._engine.locks import Locked
 from dudo._engine.passes import Passes
 from dudo._engine.threads import ONE_THREAD
@@ -60,7 +61,8 @@ def test_a_checkpoint_stored_in_a_trial_goes_on_from_the_trials_search():
 
     tree = search.tree
     passes = Passes(search.game, tree, Locked.of(search.game, tree, (), 0), ONE_THREAD)
-    _, reach = passes.average(search.learner, 1.0, np.zeros(len(tree.hand), np.float32))
+    nothing = Fading(1.0, 0.0, 0.0), np.zeros(len(tree.hand), np.float32)
+    _, reach = passes.average(search.learner, *nothing)
     assert passes.respond(0, reach) == pytest.approx(0.609754, abs=2e-6)  # as its release finds it
 
 
@@ -74,7 +76,7 @@ def test_a_solve_ends_the_same_wherever_it_was_interrupted(tmp_path):
     resume, states = partial(solve, checkpoint=tmp_path / "state", resume=True), set()
     while (resumed := resume(callback=press)).method.stopped == "interrupt":
         run = checkpoint.restore(tmp_path / "state")
-        states.add((run.floor, run.schedule.seat, run.schedule.exploring))
+        states.add((run.floor, run.schedule.seat, run.schedule.phase))
     assert len(states) > 6
     assert (resumed.bounds, resumed.method.iterations) == (
         solve().bounds,

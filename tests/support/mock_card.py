@@ -15,7 +15,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 FUNCTIONS = [
     *("arange", "argsort", "concatenate", "count_nonzero", "cumsum"),
-    *("flatnonzero", "ones", "partition", "searchsorted", "unique", "zeros"),
+    *("flatnonzero", "ones", "partition", "searchsorted", "unique", "where", "zeros"),
 ]
 
 

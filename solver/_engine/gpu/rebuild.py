@@ -56,12 +56,14 @@ def rebuild(tree: Tree, learner: Learner, new: Proposals, kept: Mask) -> tuple[T
     decision, previous = parent[node[one_move]], number[before[source[one_move]]]
     old_infoset = column(tree.infoset, new.infoset)[one_move]
     average = column(learner.average)
+    challenged = average[previous]  # by a hand that gets its first raise at a decision
+    challenged[0] = 0
     learnt = Learner(
         column(learner.regret),
         column(learner.strategy, new.infoset == 0),
         average,
         learner.challenge_regret[old_infoset],
-        cp.where(old_infoset > 0, learner.challenge_average[old_infoset], average[previous]),
+        cp.where(old_infoset > 0, learner.challenge_average[old_infoset], challenged),
     )
     counts = column(tree.counts[: len(tree.hand)], new.counts)
     return _tree_of([bid, parent, node, hand, infoset, decision, previous], counts), learnt
