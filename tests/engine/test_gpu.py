@@ -54,8 +54,10 @@ def grown(round, seat, update):
     payoff = game.arrays.payoff * random.uniform(0.9, 1, (*game.arrays.payoff.shape[:2], 1))
     game = replace(game, arrays=game.arrays._replace(payoff=payoff), ranges=ranges)
     search = Search.start(game, UPDATE_RULES[update])
-    for _ in range(5):
+    for _ in range(4):
         search.step({0: 1, 1: 1})
+    regret = search.learner.regret  # with none, rounding would choose between two equal raises
+    regret += random.uniform(0, 1e-3, len(regret))
     return search
 
 
@@ -122,7 +124,7 @@ def check_a_step_against_the_cpus(search):
         ("3v2", "perudo", 6, 0, "dcfr"),
         ("5v2", "perudo", 6, 1, "pcfr+"),
         ("2v3", "bluff", 9, 1, "dcfr"),
-        ("3v4", "perudo", 3, 0, "cfr"),
+        ("3v4", "perudo", 4, 0, "cfr"),
     ],
 )
 def test_a_step_does_what_the_cpus_does(card, matchup, rules, sides, seat, update):
