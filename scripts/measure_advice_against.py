@@ -63,9 +63,9 @@ def slowdown(policy: dudo.Policy, name: str) -> str:
 def main() -> None:
     use_shipped_policies_only()
     policy = dudo.load(ROUND)
-    for opponent in None, "casual":
+    for opponent in None, *BIDDINGS:
         graded = dudo.best_response(Advised(dudo.load("1v1"), opponent))
-        print(f"1v1, against {opponent or 'anyone'}: exploitability {graded.exploitability:.2f}")
+        print(f"1v1, against {opponent or 'anyone'}: exploitability {graded.exploitability:.3f}")
     rows = []
     for name in BIDDINGS:
         rows.append([f"`{name}`", wins(policy, name, False), wins(policy, name, True)])

@@ -19,10 +19,10 @@ from dudo._engine.jit import inlined, kernel
 from dudo._engine.tree import Tree
 
 DOWN, UP = 0, 1
-BATCH_SIZE = 65_536  # in sequences, with each node counted as `NODE_SIZE` more
+SMALL_BATCH, LARGE_BATCH = 8192, 65_536  # in sequences, with each node counted as `NODE_SIZE` more
 NODE_SIZE = 4
 SIZE_PER_THREAD = 12_000  # with less, waking a thread costs more than it saves
-TASKS_PER_THREAD = 8
+TASKS_PER_THREAD = 6
 
 Visits = NDArray[np.uint32]
 """[visit, 6]: the player, the direction, the batch's first and end node, its subtree's size, and
@@ -43,7 +43,8 @@ class Sweep(NamedTuple):
         task_size = size // (TASKS_PER_THREAD * threads) if threads > 1 else np.inf
         visits = np.empty((len(tree.bid) * 2, 6), np.uint32)
         stack = np.empty((256, 4), np.int64)
-        batch_size = int(min(BATCH_SIZE, task_size))
+        # The trunk waits for its slowest batch on each level, so batches are smaller than tasks.
+        batch_size = int(min(LARGE_BATCH, max(SMALL_BATCH, task_size / 4), task_size))
         visits = visits[: _list_visits(tree, player, batch_size, stack, visits)]
         if threads == 1:
             return cls(visits, np.array([[0, len(visits)]]), np.zeros(1, np.int64))

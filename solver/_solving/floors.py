@@ -27,7 +27,7 @@ FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
 TIGHT_GAP = 2e-4  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
-STEP_SHARE, LEAP_SHARE = 0.5, 0.9
+STEP_SHARE, LEAP_SHARE = 0.35, 0.9
 NEAR = 2  # this many bids lower, a floor that costs much less is worth its larger tree
 
 

@@ -17,7 +17,7 @@ SETTLED = 0.6  # and settling at the latest once the opponent's gains this share
 SHORTEST = 20  # iterations in a phase
 MEMORY = 0.4  # a value is a mean over about this share of the phase so far
 DOUBT = 0.05  # while they gain g, the value is known to about g * (DOUBT + g)
-AFFORDABLE = 0.7  # turns aim as if the floor cost at most this share of the gap asked for
+AFFORDABLE = 0.6  # turns aim as if the floor cost at most this share of the gap asked for
 FINISHED = 0.15  # an opener who is to have no other turn aims at this share of it
 UNEVEN = 0.75  # of what the floor leaves, one seat's lag may take this share
 

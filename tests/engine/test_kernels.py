@@ -99,7 +99,7 @@ def test_the_searchs_estimate_is_close_to_the_certificate(matchup, sides, seat):
 
 def test_neither_batches_nor_threads_change_the_result(monkeypatch):
     alone, estimate = searched("3v2", 1)
-    monkeypatch.setattr(sweep, "BATCH_SIZE", 200)
+    monkeypatch.setattr(sweep, "LARGE_BATCH", 200)
     monkeypatch.setattr(sweep, "SIZE_PER_THREAD", 100)
     monkeypatch.setattr(backend, "SEQUENCES_PER_PART", 500)
     with Threads(16) as threads:
