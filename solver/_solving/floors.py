@@ -27,7 +27,7 @@ FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
 TIGHT_GAP = 2e-4  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
-STEP_SHARE, LEAP_SHARE = 0.35, 0.9
+STEP_SHARE, LEAP_SHARE = 0.35, 0.9  # see `affordable`
 NEAR = 2  # this many bids lower, a floor that costs much less is worth its larger tree
 
 
@@ -42,9 +42,8 @@ def first_floor(round: Round, gap: float) -> int:
         return 1
     if round.rules.face_first:
         return _faces(round)[-1]
-    return _floor_at(
-        round, _highest_place(round, min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK))
-    )
+    risk = min(max(0.85 * gap**0.25, LEAST_RISK), MOST_RISK)
+    return _floor_at(round, _highest_place(round, risk))
 
 
 def fixed_floor(round: Round, gap: float = FLOOR_GAP) -> int:
@@ -93,7 +92,7 @@ def lower_floor(round: Round, floor: int, excess: float) -> int:
 
 
 def affordable(round: Round, floor: int) -> float:
-    """The share of the gap that a floor may cost: more, if the next one is much lower."""
+    """The share of the gap that a floor may surely cost: more, if the next is much lower."""
     one_lower = _floor_at(round, _place_of(round, floor) - 1)
     return STEP_SHARE if lower_floor(round, floor, 1) == one_lower else LEAP_SHARE
 

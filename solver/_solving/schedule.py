@@ -5,7 +5,7 @@ Otherwise they take turns. A seat *explores* its own game while both players gai
 look better than they are, so it then *settles*: only its opponent gains any.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from dudo._bounds import Bounds
@@ -18,7 +18,8 @@ SHORTEST = 20  # iterations in a phase
 MEMORY = 0.4  # a value is a mean over about this share of the phase so far
 DOUBT = 0.05  # while they gain g, the value is known to about g * (DOUBT + g)
 AFFORDABLE = 0.6  # turns aim as if the floor cost at most this share of the gap asked for
-FINISHED = 0.15  # an opener who is to have no other turn aims at this share of it
+FINISHED = 0.15  # an opener who is to have no other turn aims at this share of it,
+ALONE = 1 / 3.5  # and then the responder at this
 UNEVEN = 0.75  # of what the floor leaves, one seat's lag may take this share
 
 
@@ -98,11 +99,10 @@ class Schedule:
 
     def under_lower_floor(self, iterations: int, proved: Bounds, target: float) -> Self:
         """An opener who has lost little by the floor may need no other turn."""
-        if self.values[1] - proved[0] < 2 * target:
-            return type(self)(
-                "exploring", 1, iterations, iterations, target / 2, values=self.values
-            )
-        return type(self)(began=iterations, noted=iterations)
+        fresh = type(self)(began=iterations, noted=iterations)
+        if self.values[1] - proved[0] >= 2 * target:
+            return fresh
+        return replace(fresh, phase="exploring", seat=1, aim=ALONE * target, values=self.values)
 
     def _lags(self, bounds: Bounds) -> tuple[float, float]:
         return self.values[0] - bounds[0], bounds[1] - self.values[1]
