@@ -23,7 +23,8 @@ def set_up(extra: str) -> Path:
     wanted, installed = (ROOT / "pyproject.toml").read_bytes(), folder / f"installed-{extra}.toml"
     if not (python.exists() and installed.exists() and installed.read_bytes() == wanted):
         print(f"Installing into {folder}", file=sys.stderr)
-        venv.create(folder, with_pip=True)
+        if not python.exists():  # making it again would fail if it was made with links
+            venv.create(folder, with_pip=True)
         pip = [str(python), "-m", "pip", "--disable-pip-version-check", "--quiet"]
         if subprocess.call([*pip, "install", "--editable", f"{ROOT}[{extra}]"], stdout=sys.stderr):
             sys.exit("The installation failed: see pip's message above")

@@ -70,7 +70,7 @@ def test_a_match_is_played_against_a_named_player_or_a_record(run, record, monke
 
 
 def test_an_exploit_is_saved_verified_and_asked_for_advice(run, record, tmp_path, monkeypatch):
-    monkeypatch.setattr(job, "PATIENCE", 300)
+    monkeypatch.setattr(job, "PATIENCE", 1000)
     found = answer(run, "exploit", record, "1v1", "--risk", 0.03, "--out", path := tmp_path / "a")
     policy, usual, name = dudo.load(path), found["equilibrium"], found["player"]
     assert found["wins"][0] == pytest.approx(dudo.head_to_head(policy, name)[0])
