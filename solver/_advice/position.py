@@ -17,7 +17,8 @@ LOOSENESS = 0.05
 """Softened beliefs assume this chance that a bid came from an imperfect player."""
 
 RECKLESS = 0.02
-"""That player makes a hopeless bid about this share as often as a sure one."""
+"""That player jumps to a hopeless bid about this share as often as to a sure one. The lowest raise
+on a face may be forced, so it says nothing of the odds."""
 
 
 @dataclass(frozen=True)
@@ -125,10 +126,11 @@ class Position:
         belief = self.before.softened(seat)
         if self.before.seat != seat:
             return belief
-        # An imperfect player likes a face that they hold, and a bid that looks true to them.
-        odds = self.before.truth(self.last_bid, self.prior(1 - seat))
-        held = self.counts(seat, self.round.bid(self.last_bid).face)
-        loose = belief * (1 + held) * (RECKLESS + odds)
+        # An imperfect player bids a face in proportion to one more than their count of it.
+        face = self.round.bid(self.last_bid).face
+        loose = belief * (1 + self.counts(seat, face))
+        if self.last_bid > self.arrays.next_bid[self.before.last_bid, face - 1]:
+            loose *= RECKLESS + self.before.truth(self.last_bid, self.prior(1 - seat))
         exact = belief * self.before.choices.get(self.last_bid, 0)
         mixed: Doubles = LOOSENESS * loose / loose.sum() + (1 - LOOSENESS) * exact / (
             exact.sum() or 1
