@@ -1,4 +1,4 @@
-"""Measure advice against a known player for ten minutes, and update its table in the docs."""
+"""Measure advice against a known player for five minutes, and update its table in the docs."""
 
 import time
 

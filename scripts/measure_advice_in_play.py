@@ -1,6 +1,6 @@
 """Measure the advice where people play, and update its tables in docs/measurements.md.
 
-It takes about 20 minutes on two cores. With --resume it keeps the rounds that an earlier run
+It takes about 10 minutes on two cores. With --resume it keeps the rounds that an earlier run
 measured with the same policy, which is right only if the advice has not changed since.
 """
 
