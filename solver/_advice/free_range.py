@@ -49,11 +49,9 @@ def _conceded(position: Position) -> Doubles:
     """[hand]: the opponent's best payoff against the mover's stored strategy, from before their
     last bid. If that strategy never gets there, it is from the latest point that it does."""
     strategy, earlier = position.profile.strategies[position.seat], position.before
-    while (node := strategy.find(list(earlier.bids))) is None or not earlier.reach[
-        strategy.seat
-    ].any():
+    while True:
+        node, reach = strategy.find(list(earlier.bids)), earlier.reach[strategy.seat]
+        if node is not None and reach.any():
+            depth = len(earlier.bids)
+            return best_response_values(strategy, position.arrays, node, depth, reach / reach.sum())
         earlier = earlier.before
-    reach = earlier.reach[strategy.seat]
-    return best_response_values(
-        strategy, position.arrays, node, len(earlier.bids), reach / reach.sum()
-    )

@@ -19,7 +19,7 @@ from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 SLICE_SHARE = 0.05  # a slice adds this share to the iterations so far, which bounds the overshoot
-SHORTEST_SLICE = 18  # in a slice
+SHORTEST_SLICE = 18  # iterations
 GROWING = 0.004  # while a step adds this share of sequences, every other step is hasty
 LEAST_WORK = 1_000_000  # in a slice, so that certifying a small tree takes a small part of it
 PATIENCE = 4  # a solve has stalled when this many times its iterations have not gained 1%
