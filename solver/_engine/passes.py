@@ -10,6 +10,7 @@ from dudo._arrays import WIDTH, Floats
 from dudo._engine.backend import AfterUpdate, Backend, Iterated, evened
 from dudo._engine.best_response import Endings, Response, respond
 from dudo._engine.cfr import Buffers, Learner, iterate
+from dudo._engine.dormant import Awake
 from dudo._engine.growth import Arrivals, Trail, propose
 from dudo._engine.locks import Locked
 from dudo._engine.payoffs import Scratch
@@ -43,6 +44,21 @@ class Passes(Backend[Subgame]):
         schedule: Floats,
         interrupted: Callable[[], bool],
         after_update: AfterUpdate | None = None,
+    ) -> Iterated:
+        game, tree, threads = self.game, self.tree, self._bulk_threads
+        plain = not (after_update or len(self.locked.sequence))
+        if not (plain and (awake := Awake.of(game, tree, learner, len(schedule), threads))):
+            return self._iterate_all(learner, schedule, interrupted, after_update)
+        part = Passes(game, awake.tree, self.locked, self.threads)
+        done, value, recent = part._iterate_all(awake.learner, schedule, interrupted, None)
+        return Iterated(done, value, awake.put_back(tree, learner, recent, threads))
+
+    def _iterate_all(
+        self,
+        learner: Learner,
+        schedule: Floats,
+        interrupted: Callable[[], bool],
+        after_update: AfterUpdate | None,
     ) -> Iterated:
         game, deals = self.game, self.tree.deals
         buffers = Buffers(*np.zeros((3, len(self.tree.hand) + WIDTH), float32))

@@ -19,6 +19,8 @@ from dudo._engine.subgame import AnySubgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import START, STORED, Tree
 
+NO_ROWS = np.empty(0, np.uint32)
+
 
 class Merge(NamedTuple):
     """How the old rows of a table and its added rows make the new table."""
@@ -28,7 +30,7 @@ class Merge(NamedTuple):
     added: Indices  # [added row]: its new number
 
     @classmethod
-    def of(cls, kept: Mask, before: Indices) -> Self:
+    def of(cls, kept: Mask, before: Indices = NO_ROWS) -> Self:
         """Each added row goes in just `before` that old row."""
         source = np.empty(len(kept) + len(before) + 1, np.intp)
         old, added = np.empty(len(kept), np.uint32), np.empty(len(before), np.uint32)
@@ -40,7 +42,7 @@ class Merge(NamedTuple):
         new[self.added] = added
         return new
 
-    def pointers(self, old: Indices, target: "Merge", added: Indices) -> Indices:
+    def pointers(self, old: Indices, target: "Merge", added: Indices = NO_ROWS) -> Indices:
         """A column that points to the table `target`. `added` has the new numbers already."""
         new = np.empty(len(self.source), np.uint32)
         _renumber(old, self.source, target.old, new)

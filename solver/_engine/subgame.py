@@ -39,6 +39,7 @@ class Abstraction:
     merged: bool = False  # if set, the bid just under it stands for all lower ones, and is true
     later_floors: tuple[int, int] = (1, 1)  # under each player's other moves
     same_face: bool = False  # if set, a raise on the last bid's face may be lower than those
+    skipped: tuple[range, range] = (range(0), range(0))  # further bids that each player never makes
 
 
 class FixedOpponent(Protocol):
@@ -148,18 +149,23 @@ class Subgame:
         payoff[0, 0] = 0  # the node that deals player 0's hand makes no bid
         if floor > 1 and self.abstraction.merged:
             payoff[0, floor - 1] = 1
-        next_bid = np.stack([self._lowest_raises(later) for later in self.abstraction.later_floors])
+        next_bid = np.stack([self._lowest_raises(player) for player in (0, 1)])
         histogram = self.fixed.histogram if self.fixed else self.hand_histograms()
         packed = self._by_player(real.packed_counts)
         return KernelArrays(real.face, next_bid, packed, histogram, *_steps_of(payoff))
+
+    @property
+    def lowest_opening(self) -> int:
+        return int(min(filter(None, self.kernel_arrays.next_bid[0, self.last_bid])))
 
     def hand_histograms(self, spare_rows: int = 0) -> Floats:
         """[player, hand, entry]: as in `KernelArrays`."""
         return histograms_of(self._by_player(self.arrays.counts).mT, np.greater_equal, spare_rows)
 
-    def _lowest_raises(self, later_floor: int) -> NDArray[np.uint8]:
+    def _lowest_raises(self, player: int) -> NDArray[np.uint8]:
         """[bid, face]: the lowest raise that the abstraction allows a player, or 0."""
         real, abstraction = self.arrays, self.abstraction
+        later_floor, skipped = abstraction.later_floors[player], abstraction.skipped[player]
         legal = np.pad(real.next_bid, [(0, 0), (0, max(0, USUAL_FACES - real.next_bid.shape[1]))])
         lowest = legal.copy()
         if abstraction.first_floor > 1:
@@ -169,7 +175,8 @@ class Subgame:
         lowest[below] = legal[later_floor - 1]
         if abstraction.same_face:
             lowest[below, real.face[below]] = legal[below, real.face[below]]
-        return lowest
+        within = (lowest >= skipped.start) & (lowest < skipped.stop)
+        return np.where(within, legal[skipped.stop - 1], lowest)
 
     def _by_player(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         return by_seat[[self.mover, 1 - self.mover]]

@@ -24,7 +24,6 @@ from dudo._engine.updates import UPDATE_RULES, UpdateRule, title_of, update_rule
 from dudo._policy import archive, codec
 from dudo._policy.archive import Count, Number
 from dudo._solving import migration
-from dudo._solving.floors import seats_game
 from dudo._solving.run import Run
 from dudo._solving.schedule import Schedule
 from dudo._solving.slices import fresh_run
@@ -66,6 +65,7 @@ def save(run: Run, path: Path) -> None:
     }
     if isinstance(run, TwoPlayerRun):
         fields["schedule"] = asdict(run.schedule)
+        fields["safe_bids"] = run.safe_bids
     archive.write(path, "checkpoint", fields, blocks)
 
 
@@ -87,7 +87,8 @@ def restore(path: Path, rule: UpdateRule | None = None) -> Run:
             _require(len(run.schedule.values) == len(run.schedule.doubts) == 2)
             _require(min(run.schedule.aim, *run.schedule.doubts) > 0)
             run.guarantees = [guarantee(strategy, stakes) for strategy in run.strategies]
-            run.search.game = seats_game(round, stakes, run.schedule.seat, run.floor)
+            run.safe_bids = archive.checked(fields.get("safe_bids", False), bool)
+            run.search.game = run.game
         if isinstance(run, TableRun):
             _require(run.floor == 1 or not round.palifico)
             run.gains = values_and_gains(run.strategies)

@@ -1,8 +1,11 @@
 """The action abstraction: a floor under the bids, where it starts, and how it falls.
 
-A floor is the lowest bid that a seat may make, so 1 is no floor. Both seats' games have the same
-tree, which starts at the lowest opening that the opener's floor allows. In the opener's game that
+A floor is the lowest bid that a seat may make, so 1 is no floor. In the opener's game the lowest
 opening is what it says. In the responder's it stands for all lower ones too, and is always true.
+
+Each bid that both players may make doubles the tree. So before a floor falls, each seat gets one
+*safe bid* under it. The opener's is the last bid of the quantity below. The responder's is the wild
+bid after that, if there is one, and otherwise the bid just under its floor.
 
 Under `face-first` every face has its safe bids, so no floor could leave out just those. There a
 floor leaves out whole faces instead. That costs little: a bid on a lower face mostly lets the other
@@ -25,7 +28,7 @@ SHORT_LADDER = 12
 FLOORLESS = 24  # with up to this many bids, a re-solve or an exploit has no floor
 FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
-TIGHT_GAP = 2e-4  # a narrower one starts no lower
+TIGHT_GAP = 1e-3  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
 STEP_SHARE, LEAP_SHARE = 0.35, 0.9  # see `affordable`
 NEAR = 2  # this many bids lower, a floor that costs much less is worth its larger tree
@@ -91,6 +94,12 @@ def lower_floor(round: Round, floor: int, excess: float) -> int:
     return shared_floor(round, _floor_at(round, max(lower, _last_of_lower_quantity(round, place))))
 
 
+def has_safe_bids(round: Round, floor: int) -> bool:
+    """Whether there are any under this floor, with bids between that they would skip."""
+    place = _place_of(round, floor)
+    return 0 <= _last_of_lower_quantity(round, place) < place - 1 and not round.rules.face_first
+
+
 def affordable(round: Round, floor: int) -> float:
     """The share of the gap that a floor may surely cost: more, if the next is much lower."""
     one_lower = _floor_at(round, _place_of(round, floor) - 1)
@@ -132,13 +141,26 @@ def _risks(round: Round) -> Doubles:
     return risks
 
 
-def seat_floors(round: Round, floor: int) -> list[int]:
-    """By seat, if the opener has this one."""
-    return [floor, lowest_bid(round, 0, floor) + 1 if floor > 1 else 1]
+def seat_floors(round: Round, floor: int, safe_bids: bool = False) -> list[int]:
+    """By seat, the floors under all their bids, if the opener's usual bids have this one."""
+    if floor == 1:
+        return [1, 1]
+    usual = lowest_bid(round, 0, floor)
+    if not safe_bids:
+        return [floor, usual + 1]
+    end = _last_of_lower_quantity(round, _place_of(round, floor))
+    following = round.openings[end] + 1
+    return [_floor_at(round, end), usual if following in round.openings else following]
 
 
 @lru_cache(maxsize=16)
-def seats_game(round: Round, stakes: Stakes, seat: int, floor: int) -> Subgame:
+def seats_game(
+    round: Round, stakes: Stakes, seat: int, floor: int, safe_bids: bool = False
+) -> Subgame:
     """The round in which `seat` keeps to the floor, and its opponent may make any bid."""
-    abstraction = Abstraction(seat_floors(round, floor)[seat], merged=seat == 1)
+    lowest = seat_floors(round, floor, safe_bids)[seat]
+    above_safe = lowest_bid(round, seat, lowest) + 1
+    unsafe = range(above_safe, lowest_bid(round, 0, floor) + seat)
+    skipped = (range(0), unsafe) if seat else (unsafe, range(0))
+    abstraction = Abstraction(lowest, merged=seat == 1, skipped=skipped)
     return Subgame(round_arrays(round, stakes, seat), abstraction=abstraction)

@@ -97,12 +97,11 @@ class Schedule:
         """Before a floor falls for the responder's sake, and every turn costs much more."""
         self.phase, self.began, self.tried, self.aim = "exploring", iterations, 1, target * FINISHED
 
-    def under_lower_floor(self, iterations: int, proved: Bounds, target: float) -> Self:
-        """An opener who has lost little by the floor may need no other turn."""
-        fresh = type(self)(began=iterations, noted=iterations)
-        if self.values[1] - proved[0] >= 2 * target:
-            return fresh
-        return replace(fresh, phase="exploring", seat=1, aim=ALONE * target, values=self.values)
+    @classmethod
+    def under_lower_floor(cls, iterations: int, target: float, apart: bool) -> Self:
+        """If the seats go on `apart`, the responder is first, and the opener may need no turn."""
+        fresh = cls(began=iterations, noted=iterations)
+        return replace(fresh, phase="exploring", seat=1, aim=ALONE * target) if apart else fresh
 
     def _lags(self, bounds: Bounds) -> tuple[float, float]:
         return self.values[0] - bounds[0], bounds[1] - self.values[1]

@@ -11,11 +11,14 @@ from dudo._bounds import Bounds
 from dudo._engine.certificate import guarantee
 from dudo._engine.quantise import quantise
 from dudo._engine.search import Estimate, Search
-from dudo._engine.strategy import Strategy, lowest_bid
+from dudo._engine.strategy import Strategy
+from dudo._engine.subgame import Subgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import Textbook, UpdateRule
 from dudo._solving.floors import (
+    TIGHT_GAP,
     affordable,
+    has_safe_bids,
     has_short_ladder,
     lower_floor,
     seat_floors,
@@ -57,9 +60,10 @@ class _Slice:
 
 @dataclass(kw_only=True)
 class TwoPlayerRun(Run):
-    """`floor` is the opener's."""
+    """`floor` is the opener's, but for its safe bid."""
 
     guarantees: list[float]  # of `strategies`
+    safe_bids: bool = False
     schedule: Schedule = field(default_factory=Schedule)
 
     @classmethod
@@ -87,7 +91,12 @@ class TwoPlayerRun(Run):
 
     @property
     def floors(self) -> list[int]:
-        return seat_floors(self.round, self.floor)
+        return seat_floors(self.round, self.floor, self.safe_bids)
+
+    @property
+    def game(self) -> Subgame:
+        """The one that the search is to play."""
+        return seats_game(self.round, self.stakes, self.schedule.seat, self.floor, self.safe_bids)
 
     def keep_if_better(self, strategy: Strategy, proved: float) -> None:
         if proved > self.guarantees[strategy.seat]:
@@ -104,8 +113,8 @@ class TwoPlayerRun(Run):
     ) -> None:
         if not self.iterations:
             self.floor = start_floor(self.round, criteria.gap)
-        schedule, search = self.schedule, self.search
-        search.game = seats_game(self.round, self.stakes, schedule.seat, self.floor)
+        schedule, game = self.schedule, self.game
+        self.search.game = game
         found = _Slice(self.guarantees.copy())
         steps = self._steps(dict.fromkeys(schedule.growing, 1), criteria, interrupted, threads)
         while not found.urgent and (estimate := next(steps, None)):
@@ -117,21 +126,30 @@ class TwoPlayerRun(Run):
             schedule.tried = max(found.gap, 1e-9)
             found.over |= schedule.holds_back(self.gap, criteria.gap)
         if found.falling:
-            excess = schedule.cost / max(criteria.gap, self.gap / NARROWING, 1e-9)
-            self._lower_floor(lower_floor(self.round, self.floor, excess), criteria)
+            self._lower_floor(criteria)
         elif found.over:
             self._next_phase(criteria)
+        self._carry_over(game, self.game)
 
     def _next_phase(self, criteria: StopCriteria) -> None:
         schedule, search = self.schedule, self.search
-        shared = shared_floor(self.round, self.floor)
-        if shared < self.floor and schedule.phase == "together":
-            schedule.finish_opener(search.iterations, criteria.gap)
-        elif shared < self.floor and schedule.phase == "settling" and self._has_room(criteria):
-            self._lower_floor(shared, criteria)
+        lacking = not self.safe_bids and shared_floor(self.round, self.floor) < self.floor
+        if lacking and schedule.phase == "together":
+            schedule.finish_opener(search.iterations, max(criteria.gap, TIGHT_GAP))
+        elif lacking and schedule.phase == "settling" and self._has_room(criteria):
+            self._lower_floor(criteria)
         else:
             schedule.go_on(search.iterations, self.certificate, criteria.gap)
             search.forget()
+
+    def _carry_over(self, old: Subgame, new: Subgame) -> None:
+        """The search goes on from what it has: its lowest opening becomes that of the new game."""
+        if old is not new:
+            search = self.search
+            search.game = new
+            search.tree = search.tree.with_lowest_opening(old.lowest_opening, new.lowest_opening)
+            if self.safe_bids:
+                search.keep_only(search.tree.avoiding(new.abstraction.skipped))
 
     def _take_in(self, estimate: Estimate, found: _Slice, criteria: StopCriteria) -> None:
         schedule, best = self.schedule, estimate.best
@@ -169,12 +187,17 @@ class TwoPlayerRun(Run):
         self.full = GROWTH_BY_FLOOR * self.search.footprint > search_memory(criteria)
         return not self.full
 
-    def _lower_floor(self, floor: int, criteria: StopCriteria) -> None:
-        """The search goes on from what it has: its lowest opening becomes a lower bid."""
-        round, search, before, self.floor = self.round, self.search, self.floor, floor
-        openings = (lowest_bid(round, 0, floor) for floor in (before, self.floor))
-        search.tree = search.tree.with_lowest_opening(*openings)
+    def _lower_floor(self, criteria: StopCriteria) -> None:
+        round, search = self.round, self.search
+        if criteria.gap <= TIGHT_GAP and not self.safe_bids and has_safe_bids(round, self.floor):
+            self.safe_bids = True
+        else:
+            excess = self.schedule.cost / max(criteria.gap, self.gap / NARROWING, 1e-9)
+            lower = lower_floor(round, self.floor, excess)
+            self.floor, self.safe_bids = lower, self.safe_bids and lower > self.floors[0]
         age = min(search.iterations, RESTART)
         self.earlier, search.iterations, search.pace = self.iterations - age, age, 1
         search.forget()
-        self.schedule = self.schedule.under_lower_floor(age, self.certificate, criteria.gap)
+        # With safe bids the seats' trees differ, so they cannot be served together.
+        apart = self.safe_bids or self.schedule.values[1] - self.guarantees[0] < 2 * criteria.gap
+        self.schedule = Schedule.under_lower_floor(age, criteria.gap, apart)
