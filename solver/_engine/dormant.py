@@ -19,7 +19,8 @@ from dudo._engine.subgame import Subgame
 from dudo._engine.threads import Threads
 from dudo._engine.tree import START, STORED, Tree
 
-COPYING = 3  # what taking the part and putting it back costs, in iterations of the whole tree
+COPYING = 3  # what taking the part and putting it back costs, in iterations of the whole tree,
+CALLS = 40_000  # and beside that, in those of one node
 
 
 class Awake(NamedTuple):
@@ -37,7 +38,7 @@ class Awake(NamedTuple):
     ) -> Self | None:
         """None if it would not pay for so few `iterations`."""
         awake = np.empty(len(whole.bid), bool)
-        if _mark_awake(whole, awake) * iterations < COPYING * len(awake):
+        if _mark_awake(whole, awake) * iterations < COPYING * len(awake) + CALLS:
             return None
         sequences, infosets, nodes = threads.share(
             lambda owner: Merge.of(awake if owner is None else awake.take(owner)),

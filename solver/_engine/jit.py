@@ -13,7 +13,8 @@ import llvmlite.binding as llvm
 import numba
 import platformdirs
 from numba.core.caching import FunctionCache
-from numba.core.codegen import get_host_cpu_features
+from numba.core.codegen import JITCodeLibrary, get_host_cpu_features
+from numba.core.compiler import Compiler
 
 from dudo._arrays import BLOCK, COUNT_BITS, WIDTH
 from dudo.games._internal import DUDO, MAX_DICE, DudoError
@@ -25,7 +26,7 @@ if numba.config.DISABLE_JIT:
     raise DudoError("dudo's kernels run only when compiled: unset NUMBA_DISABLE_JIT")
 
 # Kernels allocate nothing, so numba's reference counts, which are slow in inner calls, can go.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _ENGINE = Path(__file__).parent
 
 FROZEN = {
@@ -90,17 +91,38 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return cast(Callable[P, R], compiled)
 
 
+class _CalleeLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into a kernel, which optimises it and makes its machine code.
+
+    numba would also do both for each function by itself, which is a fifth of compiling.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_specific(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # numba keeps this copy
+        for function in self._final_module.functions:
+            if not function.is_declaration:  # LLVM makes no code for this linkage
+                function.linkage = "available_externally"
+        super()._finalize_specific()
+
+
+class _CalleeCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _CalleeLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+_CALLEE = {"no_cpython_wrapper": True, "pipeline_class": _CalleeCompiler}
+
+
 def subroutine(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that kernels call. Its loops then have the registers to themselves."""
-    return cast(
-        Callable[P, R],
-        numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function),
-    )
+    return cast(Callable[P, R], numba.njit(**_CALLEE, **_OPTIONS)(function))
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function into the kernels that call it."""
-    compile_it = numba.njit(
-        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS
-    )
-    return cast(Callable[P, R], compile_it(function))
+    return cast(Callable[P, R], numba.njit(forceinline=True, **_CALLEE, **_OPTIONS)(function))

@@ -79,23 +79,31 @@ def _renumber(pointers: Indices, source: NDArray[np.intp], numbers: Indices, out
 
 
 @kernel
-def _mark_kept(tree: Tree, proposals: Proposals, kept: Mask, infosets: Mask, nodes: Mask) -> None:
-    """Clear `kept` where the hand no longer gets there, and set the masks of what is then in use.
-
-    `kept` covers the sequences, and then the proposals. The other masks start clear.
-    """
+def _drop_unreached(tree: Tree, proposals: Proposals, kept: Mask) -> None:
+    """Clear `kept` where the hand no longer gets there. It covers the proposals too."""
     for sequence in range(tree.first_sequence[START + 1], len(tree.hand)):
-        infoset = tree.infoset[sequence]
-        kept[sequence] = used = kept[sequence] & kept[tree.previous[infoset]]
-        infosets[infoset] |= used
-        nodes[tree.node[sequence]] |= used
+        kept[sequence] &= kept[tree.previous[tree.infoset[sequence]]]
     for number, new in enumerate(proposals):
         kept[len(tree.hand) + number] &= kept[new["previous"]]
-        if kept[len(tree.hand) + number]:
-            infosets[new["infoset"]] = nodes[new["node"]] = nodes[new["decision"]] = True
-    for node in range(len(nodes) - 1, START, -1):
-        nodes[tree.parent[node]] |= nodes[node]
-    infosets[0] = nodes[0] = nodes[START] = True
+
+
+@kernel
+def _mark_owners(owner: Indices, marked: Mask, owners: Mask) -> None:
+    """Mark the owner of each row that is `marked`. It goes backwards, so marks can climb a tree."""
+    row = np.uint32(len(owner))
+    while row:
+        row = np.uint32(row - 1)
+        owners[owner[row]] |= marked[row]
+
+
+@kernel
+def _find_following(tree: Tree, proposals: Proposals, following: Indices) -> None:
+    """For each proposal, the first node that lies after its bid."""
+    for number, new in enumerate(proposals):
+        node, end = tree.first_child[new["decision"]], tree.first_child[new["decision"] + 1]
+        while node < end and tree.bid[node] <= new["bid"]:
+            node = np.uint32(node + 1)
+        following[number] = node
 
 
 def rebuild(
@@ -113,28 +121,34 @@ def rebuild(
     """
     size = len(tree.hand)
     kept[: tree.deals] = True
-    kept_infosets, kept_nodes = np.zeros(len(tree.decision), bool), np.zeros(len(tree.bid), bool)
-    _mark_kept(tree, proposals, kept, kept_infosets, kept_nodes)
+    _drop_unreached(tree, proposals, kept)
 
     taken = np.flatnonzero(kept[size:])
     keys = proposals["decision"].astype(np.int64) << 8 | proposals["bid"]
     # Sorting keys that end in their place is stable, and several times as fast as `argsort`.
     keys, taken = np.divmod(np.sort(keys[taken] * len(proposals) + taken), max(len(proposals), 1))
     new = proposals.take(taken)
-    following = np.searchsorted(tree.parent.astype(np.int64) << 8 | tree.bid, keys, "right")
-    following = np.maximum(following, START + 1).astype(np.uint32)
-
+    following = np.empty(len(new), np.uint32)
+    _find_following(tree, new, following)
     new_node, new_infoset = new["node"] == 0, new["infoset"] == 0
     founds_node = new_node.copy()
     founds_node[1:] &= keys[1:] != keys[:-1]
-    sequences, infosets, nodes = threads.share(
-        lambda rows: Merge.of(*rows),
-        [
-            (kept[:size], tree.first_sequence[following]),
-            (kept_infosets, tree.first_infoset[new["decision"][new_infoset]]),
-            (kept_nodes, following[founds_node]),
-        ],
-    )
+
+    def merge_nodes() -> Merge:
+        used = np.zeros(len(tree.bid), bool)
+        used[: START + 1] = used[new["node"]] = used[new["decision"]] = True
+        _mark_owners(tree.node, kept, used)
+        _mark_owners(tree.parent, used, used)
+        return Merge.of(used, following[founds_node])
+
+    def merge_infosets() -> Merge:
+        used = np.zeros(len(tree.decision), bool)
+        used[new["infoset"]] = True
+        _mark_owners(tree.infoset, kept, used)
+        return Merge.of(used, tree.first_infoset[new["decision"][new_infoset]])
+
+    merge_sequences = partial(Merge.of, kept[:size], tree.first_sequence[following])
+    nodes, infosets, sequences = threads.share(call, [merge_nodes, merge_infosets, merge_sequences])
 
     decision, node, infoset = (
         nodes.old[new["decision"]],

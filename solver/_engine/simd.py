@@ -13,7 +13,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from dudo._arrays import BLOCK, WIDTH
 
@@ -155,18 +155,15 @@ lookup, lookup_block = _lookup(WIDTH), _lookup(BLOCK)
 
 
 def _define_arithmetic(instruction: str, *operators: Any) -> None:
-    @operation(lambda left, _: left)
-    def apply(context: Any, builder: Any, kinds: Any, left: Any, right: Any) -> Any:
-        return getattr(builder, instruction)(left, right, flags=["contract"])
+    def result(left: Any, right: Any) -> Any:
+        return left if isinstance(left, _VectorType) and left == right else None
 
-    def resolve(left: Any, right: Any) -> Any:
-        def implementation(left: Any, right: Any) -> Any:
-            return apply(left, right)
-
-        return implementation if isinstance(left, _VectorType) and left == right else None
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return getattr(builder, instruction)(*values, flags=["contract"])
 
     for each in operators:
-        overload(each)(resolve)
+        type_callable(each)(lambda _: result)
+        lower_builtin(each, _VectorType, _VectorType)(emit)
 
 
 _define_arithmetic("fadd", operator.add, operator.iadd)

@@ -120,12 +120,18 @@ def schedule_of(rule: UpdateRule, done: int, count: int) -> tuple[Floats, Double
     The last has a weight of 1. Also returns what each of them keeps of the average before it.
     """
     clock = np.arange(done + 1, done + count + 1)
-    kept = (1 - 1 / clock) ** _values(rule, "gamma", np.maximum(clock - 1, 1))
+    kept = (1 - 1 / clock) ** _at(rule, "gamma", np.maximum(clock - 1, 1))
     rows = np.ones((count, 4), np.float32)
-    rows[:-1, 0] = np.cumprod(kept[:0:-1])[::-1]
+    rows[:-1, 0] = kept[:0:-1].cumprod()[::-1]
     for column, name in (1, "alpha"), (2, "beta"):
-        power = _values(rule, name, clock)
-        share = 1 / (1 + clock ** -power.clip(-40, 40))  # any more would overflow
+        power = _at(rule, name, clock)
+        share = 1 / (1 + clock ** -np.minimum(np.maximum(power, -40), 40))  # more would overflow
         rows[:, column] = np.where(np.isinf(power), power > 0, share)
-    rows[:, 3] = _values(rule, "prediction", clock)
+    rows[:, 3] = _at(rule, "prediction", clock)
     return rows, kept
+
+
+def _at(rule: UpdateRule, name: str, iterations: NDArray[np.int64]) -> Doubles | float:
+    """A number was checked when the rule was made."""
+    setting = getattr(rule, name)
+    return _values(rule, name, iterations) if callable(setting) else float(setting)

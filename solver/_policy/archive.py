@@ -62,7 +62,7 @@ def write(
     path: Path, kind: str, fields: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
 ) -> None:
     # Checkpoints are mostly float32 noise, which would pack slowly and little.
-    packing = zipfile.ZIP_LZMA if kind == "policy" else zipfile.ZIP_STORED
+    packing = zipfile.ZIP_DEFLATED if kind == "policy" else zipfile.ZIP_STORED
     with writing(path) as file, zipfile.ZipFile(file, "w") as archive:
         blocks = {}
         for name, array in arrays.items():

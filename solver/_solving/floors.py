@@ -28,9 +28,10 @@ SHORT_LADDER = 12
 FLOORLESS = 24  # with up to this many bids, a re-solve or an exploit has no floor
 FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
+RISK_IF_UNEVEN = 0.08  # the more of the dice one player sees, the more a floor costs
 TIGHT_GAP = 1e-3  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
-STEP_SHARE, LEAP_SHARE = 0.35, 0.9  # see `affordable`
+STEP_SHARE, LEAP_SHARE = 0.65, 0.9  # see `affordable`
 NEAR = 2  # this many bids lower, a floor that costs much less is worth its larger tree
 
 
@@ -64,7 +65,9 @@ def start_floor(round: Round, gap: float) -> int:
     if round.rules.face_first:
         return max(1, _faces(round)[-1] - 1)
     decades = math.log10(max(gap, TIGHT_GAP) / 0.01)
-    floor = _floor_at(round, _highest_place(round, START_RISK + RISK_PER_DECADE * decades))
+    unevenness = (max(round.dice) - min(round.dice)) / sum(round.dice)
+    risk = START_RISK + RISK_PER_DECADE * decades - RISK_IF_UNEVEN * unevenness
+    floor = _floor_at(round, _highest_place(round, risk))
     shared = shared_floor(round, floor)
     steps = lowest_bid(round, 0, floor) - lowest_bid(round, 0, shared)
     return shared if steps <= NEAR else floor
@@ -82,16 +85,11 @@ def shared_floor(round: Round, floor: int) -> int:
     return _floor_at(round, end) if near else floor
 
 
-def lower_floor(round: Round, floor: int, excess: float) -> int:
-    """The next floor, if this one costs `excess` times what it may.
-
-    Each lower opening halves the cost at best, until the end of a lower quantity.
-    """
+def lower_floor(round: Round, floor: int) -> int:
+    """The next floor. One that is still too high soon shows it, so there are no long steps."""
     if round.rules.face_first:
         return max((first - 1 for first in _faces(round) if 1 < first <= floor), default=1)
-    place = _place_of(round, floor)
-    lower = place - math.ceil(math.log2(max(excess, 2)))
-    return shared_floor(round, _floor_at(round, max(lower, _last_of_lower_quantity(round, place))))
+    return shared_floor(round, _floor_at(round, _place_of(round, floor) - 1))
 
 
 def has_safe_bids(round: Round, floor: int) -> bool:
@@ -103,7 +101,7 @@ def has_safe_bids(round: Round, floor: int) -> bool:
 def affordable(round: Round, floor: int) -> float:
     """The share of the gap that a floor may surely cost: more, if the next is much lower."""
     one_lower = _floor_at(round, _place_of(round, floor) - 1)
-    return STEP_SHARE if lower_floor(round, floor, 1) == one_lower else LEAP_SHARE
+    return STEP_SHARE if lower_floor(round, floor) == one_lower else LEAP_SHARE
 
 
 def _place_of(round: Round, floor: int) -> int:

@@ -21,7 +21,7 @@ from dudo.games._internal import Round
 SLICE_SHARE = 0.05  # a slice adds this share to the iterations so far, which bounds the overshoot
 SHORTEST_SLICE = 18  # iterations
 GROWING = 0.004  # while a step adds this share of sequences, every other step is hasty
-LEAST_WORK = 1_000_000  # in a slice, so that certifying a small tree takes a small part of it
+LEAST_WORK = 2_500_000  # in a slice, so that certifying a small tree takes a small part of it
 PATIENCE = 4  # a solve has stalled when this many times its iterations have not gained 1%
 PROCESS_BYTES = 400e6  # Python, numba and the certifier, beside the search
 FINENESS = 20  # steps of quantisation, times the gap
@@ -103,8 +103,7 @@ class Run(ABC):
         """Those of one slice. It is counted, not timed, so that a solve always ends the same."""
         search, memory = self.search, search_memory(criteria)
         age = search.iterations
-        cheap = min(LEAST_WORK // search.size, age)
-        until = age + max(int(SLICE_SHARE * age), SHORTEST_SLICE, cheap)
+        until, worked = age + max(int(SLICE_SHARE * age), SHORTEST_SLICE), search.work + LEAST_WORK
         hasty = False
         while True:
             hasty = not hasty and search.pace > GROWING and self.round.seats == 2
@@ -120,7 +119,7 @@ class Run(ABC):
             stopping = self._must_stop(criteria, interrupted)
             if stopping or not hasty:
                 yield estimate
-                if stopping or search.iterations >= until:
+                if stopping or (search.iterations >= until and search.work >= worked):
                     return
 
     def _must_stop(self, criteria: StopCriteria, interrupted: Callable[[], bool]) -> bool:

@@ -5,7 +5,7 @@ Otherwise they take turns. A seat *explores* its own game while both players gai
 look better than they are, so it then *settles*: only its opponent gains any.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from dudo._bounds import Bounds
@@ -15,6 +15,7 @@ NARROWING = 4  # a turn aims at a lag this many times below the other seat's, or
 EXPLORED = 12  # exploring is done once best responses gain this many times the aim between them,
 SETTLED = 0.6  # and settling at the latest once the opponent's gains this share of it
 SHORTEST = 20  # iterations in a phase
+LONGEST = 3000  # exploring ends at the latest this many after the search has doubled its age
 MEMORY = 0.4  # a value is a mean over about this share of the phase so far
 DOUBT = 0.05  # while they gain g, the value is known to about g * (DOUBT + g)
 AFFORDABLE = 0.6  # turns aim as if the floor cost at most this share of the gap asked for
@@ -35,6 +36,11 @@ class Schedule:
     tried: float = 1  # the gap that was hoped for at this phase's last certificate
     values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, in each game
     doubts: list[float] = field(default_factory=lambda: [1, 1])  # of those: 1 until it is played
+
+    @classmethod
+    def responder_first(cls, target: float) -> Self:
+        """Under a lower floor, where the opener may need no other turn."""
+        return cls(phase="exploring", seat=1, aim=ALONE * target)
 
     @property
     def served(self) -> tuple[int, ...]:
@@ -70,7 +76,7 @@ class Schedule:
         if self.phase == "together" or iterations < self.began + SHORTEST:
             return False
         if self.phase == "exploring":
-            return gain < EXPLORED * self.aim or iterations > 2 * self.began + 1000
+            return gain < EXPLORED * self.aim or iterations > 2 * self.began + LONGEST
         lags = self._lags(hoped)
         caught_up = lags[self.seat] < self.aim and self._neediest(lags, target) != self.seat
         return caught_up or gain < SETTLED * self.aim or iterations > 6 * self.began
@@ -96,12 +102,6 @@ class Schedule:
     def finish_opener(self, iterations: int, target: float) -> None:
         """Before a floor falls for the responder's sake, and every turn costs much more."""
         self.phase, self.began, self.tried, self.aim = "exploring", iterations, 1, target * FINISHED
-
-    @classmethod
-    def under_lower_floor(cls, iterations: int, target: float, apart: bool) -> Self:
-        """If the seats go on `apart`, the responder is first, and the opener may need no turn."""
-        fresh = cls(began=iterations, noted=iterations)
-        return replace(fresh, phase="exploring", seat=1, aim=ALONE * target) if apart else fresh
 
     def _lags(self, bounds: Bounds) -> tuple[float, float]:
         return self.values[0] - bounds[0], bounds[1] - self.values[1]

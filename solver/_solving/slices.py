@@ -1,5 +1,6 @@
 """Running one slice of a solve, in this process or on a worker."""
 
+import gc
 import pickle
 import time
 from collections.abc import Callable
@@ -48,5 +49,11 @@ def compile_kernels(for_table: bool = False, device: str = CPU) -> None:
     """Compile every kernel, or load it from the cache, so that no solve's time includes that."""
     sides = 3 if device == CPU else 9  # CuPy compiles only what it meets, so the tree must grow
     round = Round(RULES["perudo"], (1, 1, 1) if for_table else (1, 1), sides)
-    run = fresh_run(round, Stakes.alone(round), UPDATE_RULES[DEFAULT_UPDATE])
-    run.advance(place(run, device, StopCriteria(0)), never, ONE_THREAD)
+    collecting = gc.isenabled()
+    gc.disable()  # searching the compiler's many objects for garbage is a seventh of its time
+    try:
+        run = fresh_run(round, Stakes.alone(round), UPDATE_RULES[DEFAULT_UPDATE])
+        run.advance(place(run, device, StopCriteria(0)), never, ONE_THREAD)
+    finally:
+        if collecting:
+            gc.enable()

@@ -27,7 +27,7 @@ from dudo._solving.floors import (
     start_floor,
 )
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
-from dudo._solving.schedule import NARROWING, Schedule
+from dudo._solving.schedule import Schedule
 from dudo._solving.stopping import StopCriteria
 from dudo._stakes import Stakes
 from dudo.games._internal import Round
@@ -36,7 +36,7 @@ GROWTH_BY_FLOOR = 2  # a floor that falls by a bid about doubles the tree
 POOR_GAP = 0.1  # while the gap is wider, every slice is certified
 THREADS_PAY = 50_000  # with a smaller tree, two certificates would only fight over Python's lock
 FIRST_BIDS = 7  # with a short ladder, the first tree has every bidding up to this length
-RESTART = 50  # under a new floor, the regrets so far count as those of this many iterations
+RESTART = 50  # in a new tree, the regrets so far count as those of this many iterations
 
 
 @dataclass
@@ -113,8 +113,7 @@ class TwoPlayerRun(Run):
     ) -> None:
         if not self.iterations:
             self.floor = start_floor(self.round, criteria.gap)
-        schedule, game = self.schedule, self.game
-        self.search.game = game
+        schedule, self.search.game = self.schedule, self.game
         found = _Slice(self.guarantees.copy())
         steps = self._steps(dict.fromkeys(schedule.growing, 1), criteria, interrupted, threads)
         while not found.urgent and (estimate := next(steps, None)):
@@ -129,27 +128,20 @@ class TwoPlayerRun(Run):
             self._lower_floor(criteria)
         elif found.over:
             self._next_phase(criteria)
-        self._carry_over(game, self.game)
 
     def _next_phase(self, criteria: StopCriteria) -> None:
-        schedule, search = self.schedule, self.search
-        lacking = not self.safe_bids and shared_floor(self.round, self.floor) < self.floor
-        if lacking and schedule.phase == "together":
+        schedule, search, game = self.schedule, self.search, self.game
+        costly = not self.safe_bids and shared_floor(self.round, self.floor) < self.floor
+        if costly and schedule.phase == "together":
             schedule.finish_opener(search.iterations, max(criteria.gap, TIGHT_GAP))
-        elif lacking and schedule.phase == "settling" and self._has_room(criteria):
+        elif costly and schedule.phase == "settling" and self._has_room(criteria):
             self._lower_floor(criteria)
         else:
             schedule.go_on(search.iterations, self.certificate, criteria.gap)
-            search.forget()
-
-    def _carry_over(self, old: Subgame, new: Subgame) -> None:
-        """The search goes on from what it has: its lowest opening becomes that of the new game."""
-        if old is not new:
-            search = self.search
-            search.game = new
-            search.tree = search.tree.with_lowest_opening(old.lowest_opening, new.lowest_opening)
-            if self.safe_bids:
-                search.keep_only(search.tree.avoiding(new.abstraction.skipped))
+            if self.safe_bids and self.game is not game:
+                self._regrow(game)
+            else:
+                search.forget()
 
     def _take_in(self, estimate: Estimate, found: _Slice, criteria: StopCriteria) -> None:
         schedule, best = self.schedule, estimate.best
@@ -188,16 +180,24 @@ class TwoPlayerRun(Run):
         return not self.full
 
     def _lower_floor(self, criteria: StopCriteria) -> None:
-        round, search = self.round, self.search
+        round, game = self.round, self.game
         if criteria.gap <= TIGHT_GAP and not self.safe_bids and has_safe_bids(round, self.floor):
             self.safe_bids = True
         else:
-            excess = self.schedule.cost / max(criteria.gap, self.gap / NARROWING, 1e-9)
-            lower = lower_floor(round, self.floor, excess)
+            lower = lower_floor(round, self.floor)
             self.floor, self.safe_bids = lower, self.safe_bids and lower > self.floors[0]
-        age = min(search.iterations, RESTART)
-        self.earlier, search.iterations, search.pace = self.iterations - age, age, 1
-        search.forget()
         # With safe bids the seats' trees differ, so they cannot be served together.
         apart = self.safe_bids or self.schedule.values[1] - self.guarantees[0] < 2 * criteria.gap
-        self.schedule = Schedule.under_lower_floor(age, criteria.gap, apart)
+        self.schedule = Schedule.responder_first(criteria.gap) if apart else Schedule()
+        self._regrow(game)
+
+    def _regrow(self, old: Subgame) -> None:
+        """Start to grow the tree of another game, from what the `old` one's has in common with it."""
+        search, new = self.search, self.game
+        search.game = new
+        search.tree = search.tree.with_lowest_opening(old.lowest_opening, new.lowest_opening)
+        search.keep_only(search.tree.avoiding(new.abstraction.skipped))
+        age = min(search.iterations, RESTART)
+        self.earlier, search.iterations, search.pace = self.iterations - age, age, 1
+        self.schedule.began = self.schedule.noted = age
+        search.forget()
