@@ -28,7 +28,7 @@ SHORT_LADDER = 12
 FLOORLESS = 24  # with up to this many bids, a re-solve or an exploit has no floor
 FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
-RISK_IF_UNEVEN = 0.08  # the more of the dice one player sees, the more a floor costs
+RISK_IF_UNEVEN = 0.12  # the more of the dice one player sees, the more a floor costs
 TIGHT_GAP = 1e-3  # a narrower one starts no lower
 LEAST_RISK, MOST_RISK = 0.2, 0.5
 STEP_SHARE, LEAP_SHARE = 0.65, 0.9  # see `affordable`
@@ -65,7 +65,7 @@ def start_floor(round: Round, gap: float) -> int:
     if round.rules.face_first:
         return max(1, _faces(round)[-1] - 1)
     decades = math.log10(max(gap, TIGHT_GAP) / 0.01)
-    unevenness = (max(round.dice) - min(round.dice)) / sum(round.dice)
+    unevenness = max(max(round.dice) - min(round.dice) - 1, 0) / sum(round.dice)
     risk = START_RISK + RISK_PER_DECADE * decades - RISK_IF_UNEVEN * unevenness
     floor = _floor_at(round, _highest_place(round, risk))
     shared = shared_floor(round, floor)

@@ -2,9 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import cycle
+from typing import Any, ClassVar, NamedTuple
 
 from dudo._bounds import Certificate, Gains, gap_of, span_of
 from dudo._engine.search import Estimate, Search
@@ -20,7 +21,6 @@ from dudo.games._internal import Round
 
 SLICE_SHARE = 0.05  # a slice adds this share to the iterations so far, which bounds the overshoot
 SHORTEST_SLICE = 18  # iterations
-GROWING = 0.004  # while a step adds this share of sequences, every other step is hasty
 LEAST_WORK = 2_500_000  # in a slice, so that certifying a small tree takes a small part of it
 PATIENCE = 4  # a solve has stalled when this many times its iterations have not gained 1%
 PROCESS_BYTES = 400e6  # Python, numba and the certifier, beside the search
@@ -49,6 +49,8 @@ def search_memory(criteria: StopCriteria) -> int:
 @dataclass(kw_only=True)
 class Run(ABC):
     """What every solve keeps track of, however many players it has."""
+
+    HASTY_PACE: ClassVar[float] = math.inf  # above this `Search.pace`, every other step is hasty
 
     search: Search
     stakes: Stakes
@@ -95,32 +97,31 @@ class Run(ABC):
 
     def _steps(
         self,
-        growing: Mapping[int, float],
+        growth: Sequence[Mapping[int, float]],
         criteria: StopCriteria,
         interrupted: Callable[[], bool],
         threads: Threads,
     ) -> Iterator[Estimate]:
         """Those of one slice. It is counted, not timed, so that a solve always ends the same."""
         search, memory = self.search, search_memory(criteria)
-        age = search.iterations
-        until, worked = age + max(int(SLICE_SHARE * age), SHORTEST_SLICE), search.work + LEAST_WORK
-        hasty = False
-        while True:
-            hasty = not hasty and search.pace > GROWING and self.round.seats == 2
-            self.full |= 1.05 * search.footprint > memory
-            estimate = search.step(
-                growing,
-                hasty=hasty,
-                most_iterations=(criteria.iterations or math.inf) - self.iterations,
-                most_bytes=memory,
-                threads=threads,
-                interrupted=interrupted,
-            )
-            stopping = self._must_stop(criteria, interrupted)
-            if stopping or not hasty:
-                yield estimate
-                if stopping or (search.iterations >= until and search.work >= worked):
-                    return
+        age, worked = search.iterations, search.work + LEAST_WORK
+        until = age + max(int(SLICE_SHARE * age), SHORTEST_SLICE)
+        for growing in cycle(growth):
+            for hasty in (True, False) if search.pace > self.HASTY_PACE else (False,):
+                self.full |= 1.05 * search.footprint > memory
+                estimate = search.step(
+                    growing,
+                    hasty=hasty,
+                    most_iterations=(criteria.iterations or math.inf) - self.iterations,
+                    most_bytes=memory,
+                    threads=threads,
+                    interrupted=interrupted,
+                )
+                if stopping := self._must_stop(criteria, interrupted):
+                    break
+            yield estimate
+            if stopping or (search.iterations >= until and search.work >= worked):
+                return
 
     def _must_stop(self, criteria: StopCriteria, interrupted: Callable[[], bool]) -> bool:
         return interrupted() or self.iterations >= (criteria.iterations or math.inf)

@@ -2,7 +2,8 @@
 
 Under a low enough floor the seats' games hardly differ, and the opener's serves both *together*.
 Otherwise they take turns. A seat *explores* its own game while both players gain moves. New moves
-look better than they are, so it then *settles*: only its opponent gains any.
+look better than they are, so it then *settles*: its opponent gains any, but it only those that it
+sorely lacks.
 """
 
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ HELD_BACK = 0.3  # what the responder loses counts from this share of the gap in
 NARROWING = 4  # a turn aims at a lag this many times below the other seat's, or at what is enough
 EXPLORED = 12  # exploring is done once best responses gain this many times the aim between them,
 SETTLED = 0.6  # and settling at the latest once the opponent's gains this share of it
+MENDING = 64  # a settling seat's new move must gain this many times the usual
 SHORTEST = 20  # iterations in a phase
 LONGEST = 3000  # exploring ends at the latest this many after the search has doubled its age
 MEMORY = 0.4  # a value is a mean over about this share of the phase so far
@@ -48,8 +50,15 @@ class Schedule:
         return (0, 1) if self.phase == "together" else (self.seat,)
 
     @property
-    def growing(self) -> tuple[int, ...]:
+    def watched(self) -> tuple[int, ...]:
+        """The players whose best responses show how far this phase has got."""
         return (1 - self.seat,) if self.phase == "settling" else (0, 1)
+
+    @property
+    def growth(self) -> list[dict[int, float]]:
+        """For each step in turn: who may gain moves, as `Search.step` takes it."""
+        usual = dict.fromkeys(self.watched, 1.0)
+        return [{self.seat: MENDING} | usual, usual]
 
     @property
     def cost(self) -> float:

@@ -62,6 +62,8 @@ class _Slice:
 class TwoPlayerRun(Run):
     """`floor` is the opener's, but for its safe bid."""
 
+    HASTY_PACE = 0.004
+
     guarantees: list[float]  # of `strategies`
     safe_bids: bool = False
     schedule: Schedule = field(default_factory=Schedule)
@@ -115,7 +117,7 @@ class TwoPlayerRun(Run):
             self.floor = start_floor(self.round, criteria.gap)
         schedule, self.search.game = self.schedule, self.game
         found = _Slice(self.guarantees.copy())
-        steps = self._steps(dict.fromkeys(schedule.growing, 1), criteria, interrupted, threads)
+        steps = self._steps(schedule.growth, criteria, interrupted, threads)
         while not found.urgent and (estimate := next(steps, None)):
             self._take_in(estimate, found, criteria)
 
@@ -148,7 +150,7 @@ class TwoPlayerRun(Run):
         for seat in schedule.served:
             if 1 - best[1 - seat] > found.hoped[seat]:
                 found.best[seat], found.hoped[seat] = estimate, 1 - best[1 - seat]
-        gain, hoped = sum(map(estimate.gain, best)), (found.hoped[0], 1 - found.hoped[1])
+        gain, hoped = sum(map(estimate.gain, schedule.watched)), (found.hoped[0], 1 - found.hoped[1])
         schedule.note(self.search.iterations, estimate.value[0], gain)
         found.over = schedule.is_over(self.search.iterations, gain, hoped, criteria.gap)
         found.falling = self._floor_falls(criteria)
