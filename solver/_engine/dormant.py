@@ -19,8 +19,8 @@ from dudo._engine.subgame import Subgame
 from dudo._engine.threads import Threads
 from dudo._engine.tree import START, STORED, Tree
 
-COPYING = 3  # what taking the part and putting it back costs, in iterations of the whole tree,
-CALLS = 40_000  # and beside that, in those of one node
+COPYING = 2  # what taking the part and putting it back costs, in iterations of the whole tree,
+CALLS = 8000  # and beside that, in those of one node
 
 
 class Awake(NamedTuple):

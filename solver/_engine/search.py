@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from dudo._arrays import Floats, Mask
+from dudo._arrays import Floats
 from dudo._engine.backend import AfterUpdate, Backend, Iterated, never
 from dudo._engine.cfr import Fading, Learner
 from dudo._engine.locks import Lock, Locked
@@ -131,9 +131,6 @@ class Search:
         """Start the average afresh, as is worth doing when the play is about to change."""
         self.learner.average[:] *= FORGOTTEN
         self.learner.challenge_average[:] *= FORGOTTEN
-
-    def keep_only(self, sequences: Mask) -> None:
-        self.tree, self.learner, _ = self._backend(ONE_THREAD).rebuild(self.learner, sequences, 0)
 
     def iterate(
         self, count: int, interrupted: Callable[[], bool], after_update: AfterUpdate

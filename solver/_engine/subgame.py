@@ -39,7 +39,10 @@ class Abstraction:
     merged: bool = False  # if set, the bid just under it stands for all lower ones, and is true
     later_floors: tuple[int, int] = (1, 1)  # under each player's other moves
     same_face: bool = False  # if set, a raise on the last bid's face may be lower than those
-    skipped: tuple[range, range] = (range(0), range(0))  # further bids that each player never makes
+    # If set, the lowest opening stands for this lower bid. The next bid then stands for every raise
+    # up to it, and is true.
+    safe_opening: int = 0
+    skipped: range = range(0)  # player 1 makes none of these
 
 
 class FixedOpponent(Protocol):
@@ -144,19 +147,19 @@ class Subgame:
 
     @cached_property
     def kernel_arrays(self) -> KernelArrays:
-        real, floor = self.arrays, self.abstraction.first_floor
-        payoff = self._by_player(real.payoff)
+        real, floor, safe = self.arrays, self.abstraction.first_floor, self.abstraction.safe_opening
+        face, payoff = real.face.copy(), self._by_player(real.payoff)
         payoff[0, 0] = 0  # the node that deals player 0's hand makes no bid
         if floor > 1 and self.abstraction.merged:
             payoff[0, floor - 1] = 1
         next_bid = np.stack([self._lowest_raises(player) for player in (0, 1)])
+        if safe:
+            next_bid[0, self.last_bid, face[floor]] = next_bid[0, floor, face[floor]]
+            next_bid[0, self.last_bid, face[safe]] = floor
+            face[floor], payoff[0, floor], payoff[1, floor + 1] = face[safe], payoff[0, safe], 1
         histogram = self.fixed.histogram if self.fixed else self.hand_histograms()
         packed = self._by_player(real.packed_counts)
-        return KernelArrays(real.face, next_bid, packed, histogram, *_steps_of(payoff))
-
-    @property
-    def lowest_opening(self) -> int:
-        return int(min(filter(None, self.kernel_arrays.next_bid[0, self.last_bid])))
+        return KernelArrays(face, next_bid, packed, histogram, *_steps_of(payoff))
 
     def hand_histograms(self, spare_rows: int = 0) -> Floats:
         """[player, hand, entry]: as in `KernelArrays`."""
@@ -165,7 +168,7 @@ class Subgame:
     def _lowest_raises(self, player: int) -> NDArray[np.uint8]:
         """[bid, face]: the lowest raise that the abstraction allows a player, or 0."""
         real, abstraction = self.arrays, self.abstraction
-        later_floor, skipped = abstraction.later_floors[player], abstraction.skipped[player]
+        later_floor, skipped = abstraction.later_floors[player], abstraction.skipped
         legal = np.pad(real.next_bid, [(0, 0), (0, max(0, USUAL_FACES - real.next_bid.shape[1]))])
         lowest = legal.copy()
         if abstraction.first_floor > 1:
@@ -175,8 +178,9 @@ class Subgame:
         lowest[below] = legal[later_floor - 1]
         if abstraction.same_face:
             lowest[below, real.face[below]] = legal[below, real.face[below]]
-        within = (lowest >= skipped.start) & (lowest < skipped.stop)
-        return np.where(within, legal[skipped.stop - 1], lowest)
+        if player and skipped:
+            return np.where(np.isin(lowest, skipped), legal[skipped[-1]], lowest)
+        return lowest
 
     def _by_player(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         return by_seat[[self.mover, 1 - self.mover]]

@@ -20,7 +20,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dudo._arrays import WIDTH, Floats, Indices, Mask
+from dudo._arrays import WIDTH, Floats, Indices
 from dudo._engine.jit import inlined, kernel
 from dudo._engine.subgame import AnySubgame
 from dudo._engine.threads import ONE_THREAD, Threads
@@ -120,18 +120,6 @@ class Tree(NamedTuple):
         lowest = bid[START + 1 : START + 2]
         lowest[lowest == old] = new
         return self._replace(bid=bid)
-
-    def avoiding(self, skipped: tuple[range, range]) -> Mask:
-        """[sequence]: whether its bidding rises, and has none of the bids that its bidder skips."""
-        allowed = np.ones_like(self.bid, bool)
-        first, player = START + 1, 0
-        while first < len(allowed):
-            level = slice(first, first := int(self.first_child[first]))
-            bid, parent = self.bid[level], self.parent[level]
-            outside = (bid < skipped[player].start) | (bid >= skipped[player].stop)
-            allowed[level] = allowed[parent] & outside & (bid > self.bid[parent])
-            player = 1 - player
-        return allowed[self.node]
 
     def path(self, bids: Iterable[int]) -> list[int]:
         """The nodes of a bidding that the tree has, from the start of play."""

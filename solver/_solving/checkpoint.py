@@ -8,14 +8,16 @@ place in the schedule. On reading, the arrays are checked and the certificate is
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
 from dudo._engine.search import Search
+from dudo._engine.strategy import MOST_ACTIONS
 from dudo._engine.subgame import AnySubgame
 from dudo._engine.table.certificate import values_and_gains
 from dudo._engine.table.passes import table_search
@@ -35,6 +37,8 @@ _LEARNT = dict(
     zip(Learner._fields, (np.float32, np.float32, float, np.float32, float), strict=True)
 )
 _NAMED = [update_rule(name, whole_tree) for name in UPDATE_RULES for whole_tree in (False, True)]
+_Bid = Annotated[int, msgspec.Meta(ge=0, le=MOST_ACTIONS)]
+_Bids = tuple[_Bid, _Bid]
 _LARGEST = 1e15  # no regret or weight gets near this, and sums of them stay finite
 
 
@@ -65,7 +69,7 @@ def save(run: Run, path: Path) -> None:
     }
     if isinstance(run, TwoPlayerRun):
         fields["schedule"] = asdict(run.schedule)
-        fields["safe_bids"] = run.safe_bids
+        fields["skipped"] = run.skipped.start, run.skipped.stop
     archive.write(path, "checkpoint", fields, blocks)
 
 
@@ -87,7 +91,7 @@ def restore(path: Path, rule: UpdateRule | None = None) -> Run:
             _require(len(run.schedule.values) == len(run.schedule.doubts) == 2)
             _require(min(run.schedule.aim, *run.schedule.doubts) > 0)
             run.guarantees = [guarantee(strategy, stakes) for strategy in run.strategies]
-            run.safe_bids = archive.checked(fields.get("safe_bids", False), bool)
+            run.skipped = range(*archive.checked(fields.get("skipped", (0, 0)), _Bids))
             run.search.game = run.game
         if isinstance(run, TableRun):
             _require(run.floor == 1 or not round.palifico)

@@ -1,11 +1,9 @@
 """The action abstraction: a floor under the bids, where it starts, and how it falls.
 
-A floor is the lowest bid that a seat may make, so 1 is no floor. In the opener's game the lowest
-opening is what it says. In the responder's it stands for all lower ones too, and is always true.
-
-Each bid that both players may make doubles the tree. So before a floor falls, each seat gets one
-*safe bid* under it. The opener's is the last bid of the quantity below. The responder's is the wild
-bid after that, if there is one, and otherwise the bid just under its floor.
+A floor is the lowest bid that a seat may make, so 1 is no floor. Both seats' games have the same
+tree, which starts at the lowest opening that the opener's floor allows. In the responder's game that
+opening stands for all lower ones too, and is always true. In the opener's it is what it says, or
+else stands for a *safe opening*: the last bid of the quantity below.
 
 Under `face-first` every face has its safe bids, so no floor could leave out just those. There a
 floor leaves out whole faces instead. That costs little: a bid on a lower face mostly lets the other
@@ -28,10 +26,9 @@ SHORT_LADDER = 12
 FLOORLESS = 24  # with up to this many bids, a re-solve or an exploit has no floor
 FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
-RISK_IF_UNEVEN = 0.12  # the more of the dice one player sees, the more a floor costs
-TIGHT_GAP = 1e-3  # a narrower one starts no lower
+LEAST_START_RISK = 0.17
 LEAST_RISK, MOST_RISK = 0.2, 0.5
-STEP_SHARE, LEAP_SHARE = 0.65, 0.9  # see `affordable`
+STEP_SHARE, LEAP_SHARE = 0.6, 0.9  # see `affordable`
 NEAR = 2  # this many bids lower, a floor that costs much less is worth its larger tree
 
 
@@ -64,10 +61,9 @@ def start_floor(round: Round, gap: float) -> int:
         return 1
     if round.rules.face_first:
         return max(1, _faces(round)[-1] - 1)
-    decades = math.log10(max(gap, TIGHT_GAP) / 0.01)
-    unevenness = max(max(round.dice) - min(round.dice) - 1, 0) / sum(round.dice)
-    risk = START_RISK + RISK_PER_DECADE * decades - RISK_IF_UNEVEN * unevenness
-    floor = _floor_at(round, _highest_place(round, risk))
+    decades = math.log10(max(gap, 1e-9) / 0.01)
+    risk = START_RISK + RISK_PER_DECADE * decades
+    floor = _floor_at(round, _highest_place(round, max(risk, LEAST_START_RISK)))
     shared = shared_floor(round, floor)
     steps = lowest_bid(round, 0, floor) - lowest_bid(round, 0, shared)
     return shared if steps <= NEAR else floor
@@ -92,10 +88,27 @@ def lower_floor(round: Round, floor: int) -> int:
     return shared_floor(round, _floor_at(round, _place_of(round, floor) - 1))
 
 
-def has_safe_bids(round: Round, floor: int) -> bool:
-    """Whether there are any under this floor, with bids between that they would skip."""
+def safe_floor(round: Round, floor: int) -> int:
+    """The opener's floor in the real game, which is lower if it has a safe opening.
+
+    That cannot be challenged with profit, but gives the responder a free raise. It costs less than
+    it saves if that raise has the floor's quantity, and no wild bid lies between.
+    """
     place = _place_of(round, floor)
-    return 0 <= _last_of_lower_quantity(round, place) < place - 1 and not round.rules.face_first
+    end = _last_of_lower_quantity(round, place)
+    if end < 0 or round.rules.face_first or floor == len(round.ladder):
+        return floor
+    safe, *others = round.ladder[round.openings[end] - 1 : floor + 1]
+    plain = all(bid.face != round.wild_face for bid in (safe, *others))
+    alike = len({bid.quantity for bid in others}) == 1
+    return _floor_at(round, end) if plain and alike else floor
+
+
+def skipped_after(round: Round, old: int, new: int) -> range:
+    """What the responder can do without, when the floor falls to give it a wild bid."""
+    lowest = seat_floors(round, new)[1]
+    wild = lowest not in round.openings
+    return range(lowest + 1, seat_floors(round, old)[1]) if wild else range(0)
 
 
 def affordable(round: Round, floor: int) -> float:
@@ -139,26 +152,20 @@ def _risks(round: Round) -> Doubles:
     return risks
 
 
-def seat_floors(round: Round, floor: int, safe_bids: bool = False) -> list[int]:
-    """By seat, the floors under all their bids, if the opener's usual bids have this one."""
-    if floor == 1:
-        return [1, 1]
-    usual = lowest_bid(round, 0, floor)
-    if not safe_bids:
-        return [floor, usual + 1]
-    end = _last_of_lower_quantity(round, _place_of(round, floor))
-    following = round.openings[end] + 1
-    return [_floor_at(round, end), usual if following in round.openings else following]
+def seat_floors(round: Round, floor: int) -> list[int]:
+    """By seat, if the opener has this one."""
+    return [floor, lowest_bid(round, 0, floor) + 1 if floor > 1 else 1]
 
 
 @lru_cache(maxsize=16)
 def seats_game(
-    round: Round, stakes: Stakes, seat: int, floor: int, safe_bids: bool = False
+    round: Round, stakes: Stakes, seat: int, floor: int, skipped: range = range(0)
 ) -> Subgame:
     """The round in which `seat` keeps to the floor, and its opponent may make any bid."""
-    lowest = seat_floors(round, floor, safe_bids)[seat]
-    above_safe = lowest_bid(round, seat, lowest) + 1
-    unsafe = range(above_safe, lowest_bid(round, 0, floor) + seat)
-    skipped = (range(0), unsafe) if seat else (unsafe, range(0))
-    abstraction = Abstraction(lowest, merged=seat == 1, skipped=skipped)
+    if seat:
+        abstraction = Abstraction(seat_floors(round, floor)[1], merged=True, skipped=skipped)
+    elif (safe := safe_floor(round, floor)) < floor:
+        abstraction = Abstraction(floor, safe_opening=lowest_bid(round, 0, safe))
+    else:
+        abstraction = Abstraction(floor)
     return Subgame(round_arrays(round, stakes, seat), abstraction=abstraction)

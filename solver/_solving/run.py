@@ -2,9 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import cycle
 from typing import Any, ClassVar, NamedTuple
 
 from dudo._bounds import Certificate, Gains, gap_of, span_of
@@ -97,7 +96,7 @@ class Run(ABC):
 
     def _steps(
         self,
-        growth: Sequence[Mapping[int, float]],
+        growing: Mapping[int, float],
         criteria: StopCriteria,
         interrupted: Callable[[], bool],
         threads: Threads,
@@ -106,7 +105,7 @@ class Run(ABC):
         search, memory = self.search, search_memory(criteria)
         age, worked = search.iterations, search.work + LEAST_WORK
         until = age + max(int(SLICE_SHARE * age), SHORTEST_SLICE)
-        for growing in cycle(growth):
+        while True:
             for hasty in (True, False) if search.pace > self.HASTY_PACE else (False,):
                 self.full |= 1.05 * search.footprint > memory
                 estimate = search.step(

@@ -2,11 +2,10 @@
 
 Under a low enough floor the seats' games hardly differ, and the opener's serves both *together*.
 Otherwise they take turns. A seat *explores* its own game while both players gain moves. New moves
-look better than they are, so it then *settles*: its opponent gains any, but it only those that it
-sorely lacks.
+look better than they are, so it then *settles*: only its opponent gains any.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from dudo._bounds import Bounds
@@ -15,7 +14,6 @@ HELD_BACK = 0.3  # what the responder loses counts from this share of the gap in
 NARROWING = 4  # a turn aims at a lag this many times below the other seat's, or at what is enough
 EXPLORED = 12  # exploring is done once best responses gain this many times the aim between them,
 SETTLED = 0.6  # and settling at the latest once the opponent's gains this share of it
-MENDING = 64  # a settling seat's new move must gain this many times the usual
 SHORTEST = 20  # iterations in a phase
 LONGEST = 3000  # exploring ends at the latest this many after the search has doubled its age
 MEMORY = 0.4  # a value is a mean over about this share of the phase so far
@@ -38,11 +36,7 @@ class Schedule:
     tried: float = 1  # the gap that was hoped for at this phase's last certificate
     values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, in each game
     doubts: list[float] = field(default_factory=lambda: [1, 1])  # of those: 1 until it is played
-
-    @classmethod
-    def responder_first(cls, target: float) -> Self:
-        """Under a lower floor, where the opener may need no other turn."""
-        return cls(phase="exploring", seat=1, aim=ALONE * target)
+    ceiling: float = 1  # the value of the responder's game as it last settled, which errs upwards
 
     @property
     def served(self) -> tuple[int, ...]:
@@ -50,15 +44,8 @@ class Schedule:
         return (0, 1) if self.phase == "together" else (self.seat,)
 
     @property
-    def watched(self) -> tuple[int, ...]:
-        """The players whose best responses show how far this phase has got."""
+    def growing(self) -> tuple[int, ...]:
         return (1 - self.seat,) if self.phase == "settling" else (0, 1)
-
-    @property
-    def growth(self) -> list[dict[int, float]]:
-        """For each step in turn: who may gain moves, as `Search.step` takes it."""
-        usual = dict.fromkeys(self.watched, 1.0)
-        return [{self.seat: MENDING} | usual, usual]
 
     @property
     def cost(self) -> float:
@@ -68,7 +55,8 @@ class Schedule:
     @property
     def least_cost(self) -> float:
         """The opener's value swings too low as its turn begins, so nothing is known then."""
-        return self.cost - sum(self.doubts) if self.seat == 1 else 0
+        responders = min(self.values[1] - self.doubts[1], self.ceiling)
+        return responders - self.values[0] - self.doubts[0] if self.seat == 1 else 0
 
     def note(self, iterations: int, value: float, gain: float) -> None:
         """Take in a step: the opener's chance in it, and what best responses gain after it."""
@@ -100,6 +88,7 @@ class Schedule:
         if self.phase == "together":
             self.aim = max(self.tried / EXPLORED, self._enough(1, target))
         if self.phase == "settling":
+            self.ceiling = self.values[1] if self.seat else self.ceiling
             lags = self._lags(proved)
             self.seat = self._neediest(lags, target)
             own, other = max(lags[self.seat], 1e-9), lags[1 - self.seat]
@@ -111,6 +100,13 @@ class Schedule:
     def finish_opener(self, iterations: int, target: float) -> None:
         """Before a floor falls for the responder's sake, and every turn costs much more."""
         self.phase, self.began, self.tried, self.aim = "exploring", iterations, 1, target * FINISHED
+
+    def under_lower_floor(self, iterations: int, proved: Bounds, target: float) -> Self:
+        """An opener who has lost little by the floor may need no other turn."""
+        fresh = type(self)(began=iterations, noted=iterations)
+        if self.values[1] - proved[0] >= 2 * target:
+            return fresh
+        return replace(fresh, phase="exploring", seat=1, aim=ALONE * target)
 
     def _lags(self, bounds: Bounds) -> tuple[float, float]:
         return self.values[0] - bounds[0], bounds[1] - self.values[1]

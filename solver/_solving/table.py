@@ -85,7 +85,7 @@ class TableRun(Run):
         self, criteria: StopCriteria, interrupted: Callable[[], bool], threads: Threads
     ) -> None:
         growing, best, hoped = dict.fromkeys(range(self.round.seats), NEW_MOVE), None, self.gap
-        for estimate in self._steps([growing], criteria, interrupted, threads):
+        for estimate in self._steps(growing, criteria, interrupted, threads):
             if (gap := sum(map(estimate.gain, growing))) < hoped:
                 best, hoped = estimate, gap
             if reached := hoped < (1 - QUANTISING) * criteria.gap:

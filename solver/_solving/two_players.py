@@ -10,20 +10,21 @@ from typing import Self
 from dudo._bounds import Bounds
 from dudo._engine.certificate import guarantee
 from dudo._engine.quantise import quantise
+from dudo._engine.safe_opening import with_safe_opening
 from dudo._engine.search import Estimate, Search
-from dudo._engine.strategy import Strategy
+from dudo._engine.strategy import Strategy, lowest_bid
 from dudo._engine.subgame import Subgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.updates import Textbook, UpdateRule
 from dudo._solving.floors import (
-    TIGHT_GAP,
     affordable,
-    has_safe_bids,
     has_short_ladder,
     lower_floor,
+    safe_floor,
     seat_floors,
     seats_game,
     shared_floor,
+    skipped_after,
     start_floor,
 )
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
@@ -36,7 +37,7 @@ GROWTH_BY_FLOOR = 2  # a floor that falls by a bid about doubles the tree
 POOR_GAP = 0.1  # while the gap is wider, every slice is certified
 THREADS_PAY = 50_000  # with a smaller tree, two certificates would only fight over Python's lock
 FIRST_BIDS = 7  # with a short ladder, the first tree has every bidding up to this length
-RESTART = 50  # in a new tree, the regrets so far count as those of this many iterations
+RESTART = 50  # under a new floor, the regrets so far count as those of this many iterations
 
 
 @dataclass
@@ -60,12 +61,12 @@ class _Slice:
 
 @dataclass(kw_only=True)
 class TwoPlayerRun(Run):
-    """`floor` is the opener's, but for its safe bid."""
+    """`floor` is the opener's, in the search."""
 
     HASTY_PACE = 0.004
 
     guarantees: list[float]  # of `strategies`
-    safe_bids: bool = False
+    skipped: range = range(0)  # by the responder, until the opener has another turn
     schedule: Schedule = field(default_factory=Schedule)
 
     @classmethod
@@ -93,12 +94,12 @@ class TwoPlayerRun(Run):
 
     @property
     def floors(self) -> list[int]:
-        return seat_floors(self.round, self.floor, self.safe_bids)
+        return [safe_floor(self.round, self.floor), seat_floors(self.round, self.floor)[1]]
 
     @property
     def game(self) -> Subgame:
         """The one that the search is to play."""
-        return seats_game(self.round, self.stakes, self.schedule.seat, self.floor, self.safe_bids)
+        return seats_game(self.round, self.stakes, self.schedule.seat, self.floor, self.skipped)
 
     def keep_if_better(self, strategy: Strategy, proved: float) -> None:
         if proved > self.guarantees[strategy.seat]:
@@ -117,7 +118,7 @@ class TwoPlayerRun(Run):
             self.floor = start_floor(self.round, criteria.gap)
         schedule, self.search.game = self.schedule, self.game
         found = _Slice(self.guarantees.copy())
-        steps = self._steps(schedule.growth, criteria, interrupted, threads)
+        steps = self._steps(dict.fromkeys(schedule.growing, 1), criteria, interrupted, threads)
         while not found.urgent and (estimate := next(steps, None)):
             self._take_in(estimate, found, criteria)
 
@@ -132,25 +133,24 @@ class TwoPlayerRun(Run):
             self._next_phase(criteria)
 
     def _next_phase(self, criteria: StopCriteria) -> None:
-        schedule, search, game = self.schedule, self.search, self.game
-        costly = not self.safe_bids and shared_floor(self.round, self.floor) < self.floor
+        schedule, search = self.schedule, self.search
+        costly = shared_floor(self.round, self.floor) < self.floor
         if costly and schedule.phase == "together":
-            schedule.finish_opener(search.iterations, max(criteria.gap, TIGHT_GAP))
+            schedule.finish_opener(search.iterations, criteria.gap)
         elif costly and schedule.phase == "settling" and self._has_room(criteria):
             self._lower_floor(criteria)
         else:
             schedule.go_on(search.iterations, self.certificate, criteria.gap)
-            if self.safe_bids and self.game is not game:
-                self._regrow(game)
-            else:
-                search.forget()
+            search.forget()
+        if self.schedule.seat == 0:
+            self.skipped = range(0)
 
     def _take_in(self, estimate: Estimate, found: _Slice, criteria: StopCriteria) -> None:
         schedule, best = self.schedule, estimate.best
         for seat in schedule.served:
             if 1 - best[1 - seat] > found.hoped[seat]:
                 found.best[seat], found.hoped[seat] = estimate, 1 - best[1 - seat]
-        gain, hoped = sum(map(estimate.gain, schedule.watched)), (found.hoped[0], 1 - found.hoped[1])
+        gain, hoped = sum(map(estimate.gain, best)), (found.hoped[0], 1 - found.hoped[1])
         schedule.note(self.search.iterations, estimate.value[0], gain)
         found.over = schedule.is_over(self.search.iterations, gain, hoped, criteria.gap)
         found.falling = self._floor_falls(criteria)
@@ -162,7 +162,10 @@ class TwoPlayerRun(Run):
 
         def prove(seat: int) -> tuple[Strategy, float]:
             tree, average, reach = self.search.backend.fetched(found.best[seat][:3])
-            strategy = quantise(self.round, seat, self.floors[seat], tree, average, reach, fineness)
+            floor = seat_floors(self.round, self.floor)[seat]
+            strategy = quantise(self.round, seat, floor, tree, average, reach, fineness)
+            if self.floors[seat] < floor:
+                strategy = with_safe_opening(strategy, self.floors[seat])
             return strategy, guarantee(strategy, self.stakes)
 
         crew = threads if self.search.size > THREADS_PAY else ONE_THREAD
@@ -182,24 +185,13 @@ class TwoPlayerRun(Run):
         return not self.full
 
     def _lower_floor(self, criteria: StopCriteria) -> None:
-        round, game = self.round, self.game
-        if criteria.gap <= TIGHT_GAP and not self.safe_bids and has_safe_bids(round, self.floor):
-            self.safe_bids = True
-        else:
-            lower = lower_floor(round, self.floor)
-            self.floor, self.safe_bids = lower, self.safe_bids and lower > self.floors[0]
-        # With safe bids the seats' trees differ, so they cannot be served together.
-        apart = self.safe_bids or self.schedule.values[1] - self.guarantees[0] < 2 * criteria.gap
-        self.schedule = Schedule.responder_first(criteria.gap) if apart else Schedule()
-        self._regrow(game)
-
-    def _regrow(self, old: Subgame) -> None:
-        """Start to grow the tree of another game, from what the `old` one's has in common with it."""
-        search, new = self.search, self.game
-        search.game = new
-        search.tree = search.tree.with_lowest_opening(old.lowest_opening, new.lowest_opening)
-        search.keep_only(search.tree.avoiding(new.abstraction.skipped))
+        """The search goes on from what it has: its lowest opening becomes a lower bid."""
+        round, search, before = self.round, self.search, self.floor
+        self.floor = lower_floor(round, before)
+        openings = (lowest_bid(round, 0, floor) for floor in (before, self.floor))
+        search.tree = search.tree.with_lowest_opening(*openings)
         age = min(search.iterations, RESTART)
         self.earlier, search.iterations, search.pace = self.iterations - age, age, 1
-        self.schedule.began = self.schedule.noted = age
         search.forget()
+        self.schedule = self.schedule.under_lower_floor(age, self.certificate, criteria.gap)
+        self.skipped = skipped_after(round, before, self.floor) if self.schedule.seat else range(0)
