@@ -77,7 +77,8 @@ def shared_floor(round: Round, floor: int) -> int:
     """
     place = _place_of(round, floor)
     end = _last_of_lower_quantity(round, place)
-    near = end >= max(0, place - NEAR) and not round.rules.face_first
+    faces = NEAR if safe_floor(round, floor) == floor else 1
+    near = end >= max(0, place - faces) and not round.rules.face_first
     return _floor_at(round, end) if near else floor
 
 

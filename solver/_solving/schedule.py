@@ -72,11 +72,13 @@ class Schedule:
         """Whether this phase of a turn is. `target` is the gap asked for."""
         if self.phase == "together" or iterations < self.began + SHORTEST:
             return False
+        lags, aim = self._lags(hoped), self.aim
+        if aim <= target:  # a last turn, which must allow for the cost as that comes to light
+            aim = min(aim, self._enough(lags[1 - self.seat], target))
         if self.phase == "exploring":
-            return gain < EXPLORED * self.aim or iterations > 2 * self.began + LONGEST
-        lags = self._lags(hoped)
-        caught_up = lags[self.seat] < self.aim and self._neediest(lags, target) != self.seat
-        return caught_up or gain < SETTLED * self.aim or iterations > 6 * self.began
+            return gain < EXPLORED * aim or iterations > 2 * self.began + LONGEST
+        caught_up = lags[self.seat] < aim and self._neediest(lags, target) != self.seat
+        return caught_up or gain < SETTLED * aim or iterations > 6 * self.began
 
     def holds_back(self, proved: float, target: float) -> bool:
         """Whether the responder needs its own game, since the gap `proved` is wider than hoped."""
