@@ -27,6 +27,10 @@ SOLVES = (  # the rules, the round, the gap, and how many runs to take the media
 )
 ROUNDS = [f"{a}v{b}" for a in range(1, 6) for b in range(1, 6) if a + b >= 5]
 ROUND_GAPS, ROUND_SECONDS, SOLVE_SECONDS = ("1e-2", "3e-3"), 20, 60
+THREADED = {  # the gap, and any limit on the iterations
+    "one seat's search: 500 iterations towards 2e-4": (2e-4, 500),
+    "a whole solve, to 3e-3": (3e-3,),
+}
 COMMANDS = (
     "--help",
     "odds 8x4 --dice 25",
@@ -119,13 +123,14 @@ def rounds(options: argparse.Namespace) -> str:
 
 
 def threads(_: argparse.Namespace) -> str:
-    counts = sorted({1, 2, len(os.sched_getaffinity(0))})
-    found = {count: timing(sys.executable, "threads", count) for count in counts}
-    rows = [
-        [count, f"{seconds:.3g} s", f"{found[1][0] / seconds:.2f}×", f"{serial:.0%}"]
-        for count, (seconds, serial) in found.items()
-    ]
-    return markdown(["Threads", "5v5 to 3e-3", "Speed-up", "Time on one thread"], rows)
+    rows = []
+    for name, limits in THREADED.items():
+        counts = sorted({1, 2, len(os.sched_getaffinity(0))})
+        found = {count: timing(sys.executable, "threads", count, *limits) for count in counts}
+        for count, (seconds, serial) in found.items():
+            speed_up = f"{found[1][0] / seconds:.2f}×"
+            rows.append([name, count, f"{seconds:.3g} s", speed_up, f"{serial:.0%}"])
+    return markdown(["5v5", "Threads", "Time", "Speed-up", "Time on one thread"], rows)
 
 
 def commands(options: argparse.Namespace) -> str:

@@ -67,6 +67,15 @@ def test_a_player_is_called_ahead_only_when_the_bounds_prove_it(pages, round, ma
     assert ending in text
 
 
+@pytest.mark.parametrize(
+    ("gap", "start"),
+    [(2.1e-4, "**Two-player Perudo is essentially solved"), (2.2e-4, "1 of the 2 rounds")],
+)
+def test_the_game_is_called_essentially_solved_only_if_every_round_is(pages, gap, start):
+    starts = {"1v1": MatchBounds((0, 1), (0.4, 0.4)), "1v2": MatchBounds((0, 1), (0.4, 0.4 + gap))}
+    assert pages.passages.essentially_solved(starts).startswith(start)
+
+
 def test_the_table_of_gaps_holds_the_widest_rounded_up(pages):
     starts = {
         "1v1": MatchBounds((0, 1), (0.4, 0.400001234)),

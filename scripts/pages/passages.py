@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from statistics import NormalDist
 from typing import Any
 
 from dudo._bounds import Bounds, Gains, format_bounds, format_gap
@@ -19,11 +20,14 @@ from pages.prose import paragraphs
 
 Starts = Mapping[str, MatchBounds]
 
+LIFETIME, CONFIDENCE = 60_000_000, 0.95  # in rounds; one-sided
+
 
 def passages(results: Results, starts: Starts) -> dict[str, str]:
     largest = results["rounds"]["5v5"]
     return {
         "five-dice-each": five_dice_each(starts["5v5"]),
+        "essentially-solved": essentially_solved(starts),
         "gaps-by-dice": gaps_by_dice(starts),
         "first-tables": first_tables(),
         "average-rule": average_rule(results),
@@ -72,6 +76,27 @@ def five_dice_each(start: MatchBounds) -> str:
             if unsettled
             else ""
         )
+    )
+
+
+def essentially_solved(starts: Starts) -> str:
+    """A round is won or lost, so its standard deviation is at most a half."""
+    gaps = [upper - lower for lower, upper in map(_round_bounds, starts.values())]
+    errors = NormalDist().inv_cdf(CONFIDENCE)
+    noticed = errors * 0.5 / math.sqrt(LIFETIME)
+    solved = sum(gap < 2 * noticed for gap in gaps)
+    return paragraphs(
+        (
+            "**Two-player Perudo is essentially solved, round by round:**"
+            if solved == len(gaps)
+            else f"{solved} of the {len(gaps)} rounds of two are essentially solved:"
+        )
+        + " a lifetime of play could not tell the stored strategies from perfect ones (Bowling, "
+        f"Burch, Johanson and Tammelin, 2015). In {LIFETIME // 10**6} million rounds, a one-sided "
+        f"test at {CONFIDENCE:.0%} notices a shortfall in the chance of winning of {errors:.3f} × "
+        f"0.5 / √{LIFETIME:,} = {noticed:.2e}. A policy that takes each seat in turn falls short "
+        f"by at most half its gap, so the gap must be under {2 * noticed:.2e}. The widest is "
+        f"{format_gap(max(gaps))}."
     )
 
 

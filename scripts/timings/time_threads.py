@@ -1,4 +1,4 @@
-"""THREADS: the seconds of a solve of 5v5, and the share of them that only one thread could use."""
+"""THREADS GAP [ITERATIONS]: the seconds of a solve of 5v5, and the share of them on one thread."""
 
 import json
 import sys
@@ -7,8 +7,6 @@ from typing import Any
 
 import dudo
 from dudo._engine.threads import ONE_THREAD, Threads
-
-GAP = 3e-3
 
 share, shared = Threads.share, 0.0
 
@@ -21,7 +19,8 @@ def timed_share(threads: Threads, work: Any, parts: Any) -> Any:
     return results
 
 
+threads, gap, iterations = int(sys.argv[1]), float(sys.argv[2]), next(map(int, sys.argv[3:]), None)
 dudo.solve("2v2", iterations=20)
 setattr(Threads, "share", timed_share)  # noqa: B010 (mypy refuses the plain assignment)
-seconds = dudo.solve("5v5", gap=GAP, threads=int(sys.argv[1])).method.seconds
+seconds = dudo.solve("5v5", gap=gap, iterations=iterations, threads=threads).method.seconds
 print(json.dumps([seconds, 1 - shared / seconds]))

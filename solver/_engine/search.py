@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from dudo._arrays import Floats
+from dudo._arrays import Floats, Mask
 from dudo._engine.backend import AfterUpdate, Backend, Iterated, never
 from dudo._engine.cfr import Fading, Learner
 from dudo._engine.locks import Lock, Locked
@@ -62,6 +62,7 @@ class Search:
     pace: float = 1  # the share of sequences that the last step added
     locks: Sequence[Lock] = ()
     backend: type[Backend[Any]] = Passes
+    most_gain: float = math.inf  # if best responses gain more after a step, the average forgets it
     work: int = 0  # counted, not timed, so that the same inputs give the same result
 
     @classmethod
@@ -124,7 +125,11 @@ class Search:
         lately += recent[:size] * (LATELY / schedule[:done, 0].sum())
         spare = size * max(0, most_bytes / self.footprint - 1)
         room = int(min(GROWTH * size + FIRST_GROWTH, spare))
-        self._grow(backend, estimate, growing, lately, hasty, room)
+        used = self._propose(backend, estimate, growing, lately, hasty)
+        if not hasty and sum(map(estimate.gain, growing)) > self.most_gain:
+            backend.average(self.learner, Fading(kept=1.0, lost=0.0, seldom=0.0), -recent)
+        self.tree, self.learner, added = backend.rebuild(self.learner, used, room)
+        self.pace = added / size
         return estimate
 
     def forget(self) -> None:
@@ -166,17 +171,16 @@ class Search:
         most = max(MOST_ITERATIONS + STEP_COST / self.size, self.iterations / 50)
         return min(FEWEST_ITERATIONS * max(1, BRISK / max(self.pace, 1e-9)), most, 200)
 
-    def _grow(
+    def _propose(
         self,
         backend: Backend[Any],
         estimate: Estimate,
         growing: Mapping[int, float],
         lately: Floats,
         hasty: bool,
-        room: int,
-    ) -> None:
-        """Fill `estimate.best`, add up to `room` sequences that gain most, and drop those that
-        were hardly reached `lately`."""
+    ) -> Mask:
+        """Fill `estimate.best`, and have new sequences proposed. Returns which of the tree's were
+        reached enough `lately` to stay."""
         size, faced = len(self.tree.hand), lately if hasty else estimate.reach
         # Counting iterations among the shares lowers the bar without end, so every move that
         # gains is added at last. A tree that is still tiny counts as one of 60 sequences a hand.
@@ -190,9 +194,7 @@ class Search:
             bar = times * WORTH * max(estimate.gain(player), 1e-8) / shares
             backend.propose(player, prior, reach, bar)
         # The play of late always leaves much to gain, which is no measure of what may go.
-        used = lately >= (0 if hasty else UNUSED * min(map(estimate.gain, growing)) ** 0.5 / shares)
-        self.tree, self.learner, added = backend.rebuild(self.learner, used, room)
-        self.pace = added / size
+        return lately >= (0 if hasty else UNUSED * min(map(estimate.gain, growing)) ** 0.5 / shares)
 
     def _prepared(self, player: int, estimate: Estimate) -> tuple[Floats, Floats] | None:
         """The range and the reach that weigh the moves of a `player` who has trembles.

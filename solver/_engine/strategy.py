@@ -143,8 +143,9 @@ class Strategy:
             bound = np.array([*map(round.keeps_face, range(round.seats))])[mover] & after_bid
             _require(np.all(~bound | calls | (face[action] == face[before])), "a face is changed")
             _require(self.floor == 1, "illegal floor")
-        same_node = np.diff(np.arange(nodes).repeat(self.sequences)) == 0
-        _require(np.all(~same_node | (self.hand[1:] > self.hand[:-1])), "unsorted hands")
+        in_order = np.concatenate([[True], self.hand[1:] > self.hand[:-1], [True]])
+        in_order[self.first_sequence] = True
+        _require(np.all(in_order), "unsorted hands")
         _require(np.all(self.hand < len(self.round.hands(self.seat))), "unknown hand")
         _require(np.all(self.weight > 0), "zero weight")
 

@@ -1,12 +1,14 @@
 """Rounds, stakes and strategies as the fields and blocks of an archive."""
 
 import re
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dudo._engine.strategy import Strategy
+from dudo._engine.threads import Threads
 from dudo._policy.archive import Count, Number, Reader, checked
 from dudo._policy.exploited import Exploited
 from dudo._policy.stakes import UNKNOWN, are_for_match, contradict, differ_in_match, in_match
@@ -88,13 +90,16 @@ def _block(owner: str, seat: int, name: str) -> str:
 
 
 def decode_strategies(reader: Reader, round: Round, owner: str = "") -> tuple[Strategy, ...]:
-    strategies = tuple(decode_strategy(reader, round, seat, owner) for seat in range(round.seats))
+    with Threads(2) as threads:
+        strategies = threads.share(
+            partial(_decode_strategy, reader, round, owner), range(round.seats)
+        )
     if len({strategy.floor for strategy in strategies[1:]}) > 1:
         raise DudoError("the strategy is invalid: the seats merge different openings")
-    return strategies
+    return tuple(strategies)
 
 
-def decode_strategy(reader: Reader, round: Round, seat: int, owner: str = "") -> Strategy:
+def _decode_strategy(reader: Reader, round: Round, owner: str, seat: int) -> Strategy:
     kinds = np.uint8, np.uint8, np.uint16, np.uint16, np.uint32
     action, children, sequences, steps, weight = (
         reader.array(_block(owner, seat, name), kind)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from dudo._arrays import Doubles
 from dudo._bounds import Bounds, Certificate, Gains, format_bounds, format_gap, gap_of
 from dudo._display import html_table
+from dudo._engine.threads import Threads
 from dudo._exact.proof import proved_value
 from dudo._files import as_path, taking_turns
 from dudo._policy import files
@@ -154,7 +155,9 @@ class Policy:
         """Return the bounds, or a table's values and gains, by exact best responses."""
         if isinstance(self._certificate, Gains):
             return self._profile.gains
-        return self._profile.guarantee(0), 1 - self._profile.guarantee(1)
+        with Threads(2) as threads:
+            opener, responder = threads.share(self._profile.guarantee, (0, 1))
+        return opener, 1 - responder
 
     def to_openspiel(self) -> "OpenSpielPolicy":
         """An OpenSpiel policy, for the game that `solve` was given or else for `python_dudo`."""

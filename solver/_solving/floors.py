@@ -1,9 +1,9 @@
 """The action abstraction: a floor under the bids, where it starts, and how it falls.
 
 A floor is the lowest bid that a seat may make, so 1 is no floor. Both seats' games have the same
-tree, which starts at the lowest opening that the opener's floor allows. In the responder's game that
-opening stands for all lower ones too, and is always true. In the opener's it is what it says, or
-else stands for a *safe opening*: the last bid of the quantity below.
+tree, which starts at the lowest opening that the opener's floor allows. In the responder's game
+that opening stands for all lower ones too, and is always true. In the opener's it is what it says,
+or else stands for a *safe opening*: the last bid of the quantity below.
 
 Under `face-first` every face has its safe bids, so no floor could leave out just those. There a
 floor leaves out whole faces instead. That costs little: a bid on a lower face mostly lets the other
@@ -26,7 +26,7 @@ SHORT_LADDER = 12
 FLOORLESS = 24  # with up to this many bids, a re-solve or an exploit has no floor
 FLOOR_GAP = 0.01  # otherwise theirs suits this gap. A higher floor misleads
 START_RISK, RISK_PER_DECADE = 0.305, 0.102  # for a gap of 0.01, and for each factor of 10
-LEAST_START_RISK = 0.17
+LEAST_START_RISK = 0.17  # a lower floor is seldom needed, however narrow the gap
 LEAST_RISK, MOST_RISK = 0.2, 0.5
 STEP_SHARE, LEAP_SHARE = 0.6, 0.9  # see `affordable`
 NEAR = 2  # this many bids lower, a floor that costs much less is worth its larger tree
@@ -73,7 +73,8 @@ def shared_floor(round: Round, floor: int) -> int:
     """The opener's floor, no higher than this, under which the responder's game is worth playing.
 
     The cost of a floor falls little over the lowest faces of a quantity. But it can vanish at the
-    last bid of the quantity below, which leaves the responder no safe raise.
+    last bid of the quantity below, which leaves the responder no safe raise. With a safe opening,
+    only the lowest face is no better than that.
     """
     place = _place_of(round, floor)
     end = _last_of_lower_quantity(round, place)
@@ -92,8 +93,8 @@ def lower_floor(round: Round, floor: int) -> int:
 def safe_floor(round: Round, floor: int) -> int:
     """The opener's floor in the real game, which is lower if it has a safe opening.
 
-    That cannot be challenged with profit, but gives the responder a free raise. It costs less than
-    it saves if that raise has the floor's quantity, and no wild bid lies between.
+    That is hardly worth challenging, but it gives the responder a free raise. It saves more than it
+    costs if that raise has the floor's quantity, and none of these bids is wild.
     """
     place = _place_of(round, floor)
     end = _last_of_lower_quantity(round, place)
@@ -106,7 +107,10 @@ def safe_floor(round: Round, floor: int) -> int:
 
 
 def skipped_after(round: Round, old: int, new: int) -> range:
-    """What the responder can do without, when the floor falls to give it a wild bid."""
+    """The bids that the responder hardly needs, if the floor falls to give it a wild one.
+
+    Each would double its tree.
+    """
     lowest = seat_floors(round, new)[1]
     wild = lowest not in round.openings
     return range(lowest + 1, seat_floors(round, old)[1]) if wild else range(0)

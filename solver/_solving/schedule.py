@@ -16,6 +16,8 @@ EXPLORED = 12  # exploring is done once best responses gain this many times the 
 SETTLED = 0.6  # and settling at the latest once the opponent's gains this share of it
 SHORTEST = 20  # iterations in a phase
 LONGEST = 3000  # exploring ends at the latest this many after the search has doubled its age
+# A new move is played unanswered for a step, which late in a solve can spoil the average for long.
+SPOILT, RELENTING = 3, 1.2  # a step may multiply the gain by this much, and more if one failed
 MEMORY = 0.4  # a value is a mean over about this share of the phase so far
 DOUBT = 0.05  # while they gain g, the value is known to about g * (DOUBT + g)
 AFFORDABLE = 0.6  # turns aim as if the floor cost at most this share of the gap asked for
@@ -23,12 +25,14 @@ FINISHED = 0.15  # an opener who is to have no other turn aims at this share of 
 ALONE = 1 / 3.5  # and then the responder at this
 UNEVEN = 0.75  # of what the floor leaves, one seat's lag may take this share
 
+Phase = Literal["together", "exploring", "settling"]
+
 
 @dataclass
 class Schedule:
     """A seat's *lag* is how far its guarantee is from the value of its own game."""
 
-    phase: Literal["together", "exploring", "settling"] = "together"
+    phase: Phase = "together"
     seat: Literal[0, 1] = 0  # whose game the search plays
     began: int = 0  # the search's iterations when this phase did
     noted: int = 0  # and at the last step that it took in
@@ -36,6 +40,7 @@ class Schedule:
     tried: float = 1  # the gap that was hoped for at this phase's last certificate
     values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, in each game
     doubts: list[float] = field(default_factory=lambda: [1, 1])  # of those: 1 until it is played
+    most_gain: float = 2  # as in `Search`
     ceiling: float = 1  # the value of the responder's game as it last settled, which errs upwards
 
     @property
@@ -63,6 +68,8 @@ class Schedule:
         share = (iterations - self.noted) / max(iterations - self.began, 1)
         self.values[self.seat] += (value - self.values[self.seat]) * min(1, share / MEMORY)
         self.noted = iterations
+        spoilt = gain > self.most_gain
+        self.most_gain = RELENTING * self.most_gain if spoilt else SPOILT * max(gain, 1e-9)
         if self.doubts[1 - self.seat] == 1:
             self.values[1 - self.seat] = self.values[self.seat]
         if self.phase != "settling":
@@ -96,12 +103,12 @@ class Schedule:
             own, other = max(lags[self.seat], 1e-9), lags[1 - self.seat]
             enough, narrower = self._enough(other, target), other / NARROWING
             self.aim = min(enough if narrower < 2 * enough else narrower, own / 1.5)
-        self.phase = "exploring" if self.phase == "settling" else "settling"
-        self.began, self.tried = iterations, 1
+        self._begin("exploring" if self.phase == "settling" else "settling", iterations)
 
     def finish_opener(self, iterations: int, target: float) -> None:
         """Before a floor falls for the responder's sake, and every turn costs much more."""
-        self.phase, self.began, self.tried, self.aim = "exploring", iterations, 1, target * FINISHED
+        self.aim = target * FINISHED
+        self._begin("exploring", iterations)
 
     def under_lower_floor(self, iterations: int, proved: Bounds, target: float) -> Self:
         """An opener who has lost little by the floor may need no other turn."""
@@ -109,6 +116,9 @@ class Schedule:
         if self.values[1] - proved[0] >= 2 * target:
             return fresh
         return replace(fresh, phase="exploring", seat=1, aim=ALONE * target)
+
+    def _begin(self, phase: Phase, iterations: int) -> None:
+        self.phase, self.began, self.tried, self.most_gain = phase, iterations, 1, 2
 
     def _lags(self, bounds: Bounds) -> tuple[float, float]:
         return self.values[0] - bounds[0], bounds[1] - self.values[1]

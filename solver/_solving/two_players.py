@@ -94,7 +94,7 @@ class TwoPlayerRun(Run):
 
     @property
     def floors(self) -> list[int]:
-        return [safe_floor(self.round, self.floor), seat_floors(self.round, self.floor)[1]]
+        return seat_floors(self.round, self.floor)
 
     @property
     def game(self) -> Subgame:
@@ -116,7 +116,8 @@ class TwoPlayerRun(Run):
     ) -> None:
         if not self.iterations:
             self.floor = start_floor(self.round, criteria.gap)
-        schedule, self.search.game = self.schedule, self.game
+        schedule = self.schedule
+        self.search.game, self.search.most_gain = self.game, schedule.most_gain
         found = _Slice(self.guarantees.copy())
         steps = self._steps(dict.fromkeys(schedule.growing, 1), criteria, interrupted, threads)
         while not found.urgent and (estimate := next(steps, None)):
@@ -152,6 +153,7 @@ class TwoPlayerRun(Run):
                 found.best[seat], found.hoped[seat] = estimate, 1 - best[1 - seat]
         gain, hoped = sum(map(estimate.gain, best)), (found.hoped[0], 1 - found.hoped[1])
         schedule.note(self.search.iterations, estimate.value[0], gain)
+        self.search.most_gain = schedule.most_gain
         found.over = schedule.is_over(self.search.iterations, gain, hoped, criteria.gap)
         found.falling = self._floor_falls(criteria)
         found.reached = found.gap < (1 - QUANTISING) * min(criteria.gap, schedule.tried)
@@ -162,10 +164,9 @@ class TwoPlayerRun(Run):
 
         def prove(seat: int) -> tuple[Strategy, float]:
             tree, average, reach = self.search.backend.fetched(found.best[seat][:3])
-            floor = seat_floors(self.round, self.floor)[seat]
-            strategy = quantise(self.round, seat, floor, tree, average, reach, fineness)
-            if self.floors[seat] < floor:
-                strategy = with_safe_opening(strategy, self.floors[seat])
+            strategy = quantise(self.round, seat, self.floors[seat], tree, average, reach, fineness)
+            if seat == 0 and (safe := safe_floor(self.round, self.floor)) < self.floor:
+                strategy = with_safe_opening(strategy, safe)
             return strategy, guarantee(strategy, self.stakes)
 
         crew = threads if self.search.size > THREADS_PAY else ONE_THREAD

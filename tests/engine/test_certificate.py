@@ -39,7 +39,7 @@ def test_the_slow_best_response_agrees(rules, size, iterations):
 
 
 def test_it_agrees_under_floors_and_merged_openings():
-    policy = dudo.solve("3v3", gap=1e-2, iterations=150)
+    policy = dudo.solve("3v4", gap=1e-2, iterations=150)
     for seat in profile_of(policy).strategies:
         assert seat.floor > 6
     assert profile_of(policy).strategies[1].merged

@@ -23,11 +23,11 @@ from dudo._engine.quantise import quantise
 from dudo._engine.rebuild import rebuild
 from dudo._engine.search import Search
 from dudo._engine.simd import load, lookup, maximum, splat, store
-from dudo._engine.subgame import Subgame
+from dudo._engine.subgame import Abstraction, Subgame
 from dudo._engine.threads import ONE_THREAD, Threads
 from dudo._engine.tree import Tree
 from dudo._engine.updates import UPDATE_RULES
-from dudo._solving.floors import first_floor, seats_game
+from dudo._solving.floors import first_floor, seat_floors
 from dudo._stakes import Stakes
 from dudo.games import _internal
 from dudo.games._internal import parse_round
@@ -57,7 +57,8 @@ def python(*arguments, **environment):
 
 def searched(matchup, seat, sides=6, steps=15, threads=ONE_THREAD):
     round = parse_round(matchup, sides=sides)
-    game = seats_game(round, Stakes.alone(round), seat, first_floor(round, 1e-2))
+    floor = seat_floors(round, first_floor(round, 1e-2))[seat]
+    game = Subgame(round_arrays(round), abstraction=Abstraction(floor, merged=seat == 1))
     search = Search.start(game, UPDATE_RULES["dcfr"])
     return search, [search.step({0: 1, 1: 1}, threads=threads) for _ in range(steps)][-1]
 

@@ -11,7 +11,7 @@ import dudo
 from dudo._policy import store
 from dudo._policy.policy import profile_of
 
-SHIPPED_GAP = {2: 1e-4, 3: 1e-4, 4: 1e-4, 5: 2e-3, 6: 2e-3, 7: 5e-3, 8: 5e-3, 9: 1e-2, 10: 1e-2}
+SHIPPED_GAP = {2: 1e-7, 3: 5e-7, 4: 5e-6, 5: 5e-5} | dict.fromkeys(range(6, 11), 2e-4)
 
 
 @given(st.sets(st.integers(1, 18), max_size=8))
@@ -57,8 +57,8 @@ def test_every_shipped_policy_verifies(opener, responder):
     assert policy.gap <= SHIPPED_GAP[opener + responder]
 
 
-def test_the_shipped_policies_fit_in_40_mb():
-    assert 0 < sum(path.stat().st_size for path in store.SHIPPED.iterdir()) <= 40e6
+def test_the_shipped_policies_fit_in_60_mb():
+    assert 0 < sum(path.stat().st_size for path in store.SHIPPED.iterdir()) <= 60e6
 
 
 def test_the_tighter_of_the_users_and_the_shipped_policy_is_used(

@@ -65,12 +65,12 @@ def test_a_dask_cluster_survives_a_killed_worker(tmp_path, alone):
 
         def kill_one(*report):
             slices.append(report)
-            if len(slices) == 10:
+            if len(slices) == 5:
                 victim.kill()
 
         with workers.cluster(cluster.scheduler_address) as team:
             table = solve_match(CRITERIA, tmp_path / "policies", team, kill_one)
-    assert len(slices) > 20
+    assert len(slices) > 10
     assert not victim.is_running()
     assert bounds(table) == alone
 

@@ -72,7 +72,7 @@ def test_a_solve_ends_the_same_wherever_it_was_interrupted(tmp_path):
     def press(_):
         signal.raise_signal(signal.SIGINT)
 
-    solve = partial(dudo.solve, "2v2", gap=3e-3)
+    solve = partial(dudo.solve, "2v4", gap=1e-2)
     resume, states = partial(solve, checkpoint=tmp_path / "state", resume=True), set()
     while (resumed := resume(callback=press)).method.stopped == "interrupt":
         run = checkpoint.restore(tmp_path / "state")

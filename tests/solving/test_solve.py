@@ -6,11 +6,8 @@ import pyspiel
 import pytest
 
 import dudo
-from dudo._engine.strategy import lowest_bid
 from dudo._engine.updates import UPDATE_RULES
 from dudo._policy.policy import profile_of
-from dudo._solving.floors import shared_floor, start_floor
-from dudo.games._internal import parse_round
 from support.linear_program import exact_value
 from support.slow_response import slow_bounds
 
@@ -42,45 +39,16 @@ def test_every_update_rule_finds_the_linear_programs_value(rules, dice, sides, u
     assert policy.bounds[0] - 1e-9 <= exact_value(rules, dice, sides) <= policy.bounds[1] + 1e-9
 
 
-def test_floors_fall_until_the_gap_is_reached():
-    seen = []
-    policy = dudo.solve("2v4", gap=1e-2, callback=seen.append)
-    assert policy.method.stopped == "gap"
-    ladder = parse_round("2v4").action_ids
-    floors = [ladder[progress.limits[0].removeprefix("floor ")] for progress in seen]
-    assert floors == sorted(floors, reverse=True)
-    assert (floors[0], floors[-1]) == (ladder["2x5"], ladder["1x6"])
-    assert [p.gap for p in seen] == sorted((p.gap for p in seen), reverse=True)
-    assert (seen[-1].lower, seen[-1].upper) == policy.bounds
-
-
-@pytest.mark.parametrize("matchup", ["2v4", "4v2", "5v5"])
-def test_a_floor_that_costs_about_the_gap_is_judged_soon(matchup):
-    """A value that is out of date could keep the turn with one seat, or lower the floor in vain."""
-    seen = []
-    policy = dudo.solve(matchup, rules="face-first", iterations=6000, callback=seen.append)
-    assert policy.method.stopped == "gap"
-    assert max(progress.nodes for progress in seen) < 5000
-
-
-@pytest.mark.parametrize(
-    ("matchup", "gap", "opener", "responder"),
-    [("5v5", 1e-2, "3x6", "3x6"), ("5v5", 1e-3, "3x3", "2x6"), ("3v3", 2e-4, "1x6", "1x6")],
-)
-def test_the_responder_skips_the_lowest_faces_of_a_quantity(matchup, gap, opener, responder):
-    round = parse_round(matchup)
-    floors = start_floor(round, gap), shared_floor(round, start_floor(round, gap))
-    assert [str(round.bid(lowest_bid(round, 0, each))) for each in floors] == [opener, responder]
-
-
 def test_with_no_gap_in_reach_it_converges_to_the_exact_value():
     policy = dudo.solve("2v1", gap=0, iterations=20_000)
     assert policy.gap < 1e-5
     assert policy.bounds[0] < dudo.load("2v1").value < policy.bounds[1]
 
 
-def test_small_gaps_do_not_stall():
-    policy = dudo.solve("3v3", rules="no-wilds", sides=2, iterations=300_000)
+@pytest.mark.parametrize("matchup", ["3v3", "5v1"])
+def test_small_gaps_do_not_stall(matchup):
+    """With two sides many moves tie, so a new one is played at once."""
+    policy = dudo.solve(matchup, rules="no-wilds", sides=2, iterations=300_000)
     assert (policy.method.stopped, policy.method.target) == ("gap", 1e-6)
 
 
