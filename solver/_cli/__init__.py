@@ -65,6 +65,7 @@ for command in (
 def main(arguments: list[str] | None = None) -> None:
     """Bad input ends with one line and exit status 2."""
     atexit.register(gc.freeze)  # a last collection of numba's objects is a fifth of a query's time
+    gc.set_threshold(100_000)  # and those while it loads are a tenth
     # Our matrices are small. On a busy machine, BLAS's waiting threads make them ten times slower.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     survive_any_encoding()

@@ -18,7 +18,7 @@ from dudo._cli.options import (
     round_for_hand,
     variant,
 )
-from dudo._cli.output import WIDTH, print_json, print_table
+from dudo._cli.output import WIDTH, announce_compiling, print_json, print_table
 from dudo._cli.players import choose_opponent, opponent_option
 
 if TYPE_CHECKING:
@@ -71,7 +71,6 @@ def query(
         raise click.UsageError("say how many dice the others have, as in --against 5,5,4")
     name = None if opponent is None else choose_opponent(opponent, rules, sides).name
 
-    from dudo._cli.progress import announce_compiling
     from dudo.games._internal import (
         format_hand,
         parse_bidding,

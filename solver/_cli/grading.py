@@ -6,7 +6,7 @@ import click
 
 from dudo._bounds import format_bounds, name_by_gap
 from dudo._cli.options import game_options, json_option, time_option
-from dudo._cli.output import print_json, print_table
+from dudo._cli.output import announce_compiling, print_json, print_table
 from dudo._cli.players import PLAYER_HELP, choose_player, mine_option, print_fit
 from dudo._display import percent
 
@@ -40,7 +40,7 @@ def grade(
     gives proved bounds. It also lists the decisions that cost the player most.
     """
     from dudo._agents.agent import StoredAgent
-    from dudo._cli.progress import announce_compiling, status_line
+    from dudo._cli.progress import status_line
     from dudo._evaluation.best_response import BestResponse, best_response
 
     chosen = choose_player(player, " ".join(matchup), rules, sides, mine)

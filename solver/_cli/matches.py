@@ -8,7 +8,7 @@ import click
 
 from dudo._bounds import format_bounds
 from dudo._cli.options import PATH, game_options, json_option, variant
-from dudo._cli.output import bounds_and_gap, note, print_json, print_table
+from dudo._cli.output import announce_compiling, bounds_and_gap, note, print_json, print_table
 
 if TYPE_CHECKING:
     from dudo._match.chain import MatchBounds
@@ -98,7 +98,7 @@ def solve_all(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    from dudo._cli.progress import announce_compiling, batch_progress
+    from dudo._cli.progress import batch_progress
     from dudo._engine.updates import update_rule
     from dudo._match.chain import every_round
     from dudo._match.starts import criteria_for, solve_match

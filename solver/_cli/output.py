@@ -78,3 +78,15 @@ def fraction_text(value: "Fraction | None") -> str | None:
 def print_value(value: "Fraction | None") -> None:
     if value is not None:
         click.echo(f"Under perfect play the opener's chance is exactly {fraction_text(value)}.")
+
+
+def announce_compiling(players: int = 2) -> None:
+    """A table has kernels of its own."""
+    from dudo._engine import table
+    from dudo._engine.jit import cache_folder
+
+    folder = cache_folder() if players == 2 else cache_folder(Path(table.__file__).parent)
+    if folder is None:
+        note("Compiling the kernels. With no writable cache folder, every run must do this.")
+    elif not any(folder.rglob("*.nbc")):
+        note("Compiling the kernels, which takes about 20 seconds, this time only.")

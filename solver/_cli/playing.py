@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from dudo._cli.options import PATH, game_options, variant
+from dudo._cli.output import announce_compiling
 from dudo._cli.players import choose_opponent, print_fit
 
 
@@ -105,7 +106,6 @@ def serve(
         from dudo._web.server import listen, run
     except ModuleNotFoundError as error:
         raise click.UsageError("dudo serve needs the web extra: install 'dudo[web]'") from error
-    from dudo._cli.progress import announce_compiling
     from dudo._solving.slices import compile_kernels
 
     with listen(host, port) as socket:

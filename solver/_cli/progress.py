@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -21,18 +20,6 @@ if TYPE_CHECKING:
     from dudo.games._internal import Round
 
 LOG_SECONDS = 5
-
-
-def announce_compiling(players: int = 2) -> None:
-    """A table has kernels of its own."""
-    from dudo._engine import table
-    from dudo._engine.jit import cache_folder
-
-    folder = cache_folder() if players == 2 else cache_folder(Path(table.__file__).parent)
-    if folder is None:
-        note("Compiling the kernels. With no writable cache folder, every run must do this.")
-    elif not any(folder.rglob("*.nbc")):
-        note("Compiling the kernels, which takes about 20 seconds, this time only.")
 
 
 def _line(name: object, progress: "Progress") -> str:

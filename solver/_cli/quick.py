@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from dudo._bounds import ROUGH_GAP, format_gap
 from dudo._cli.options import open_policy, round_from
-from dudo._cli.output import note
+from dudo._cli.output import announce_compiling, note
 
 if TYPE_CHECKING:
     from dudo._policy.policy import Policy
@@ -22,7 +22,7 @@ def open_or_solve(source: str, rules: str | None, sides: int | None) -> "Policy"
 
 def solve_if_needed(round: "Round", for_match: bool = False) -> None:
     """See that the round has a stored policy, and give its gap if it is new or rough."""
-    from dudo._cli.progress import announce_compiling, batch_progress
+    from dudo._cli.progress import batch_progress
     from dudo._match import quick
     from dudo._policy import store
     from dudo._solving.stopping import FINEST_GAP, usual_gap

@@ -18,7 +18,7 @@ from dudo._cli.options import (
     policy_option,
     variant,
 )
-from dudo._cli.output import note, print_json
+from dudo._cli.output import announce_compiling, note, print_json
 from dudo._cli.players import choose_opponent, opponent_option
 from dudo._cli.quick import solve_if_needed
 
@@ -107,7 +107,6 @@ def review(
     elif palifico:
         raise click.UsageError("say how many dice the others have, as in --against 5,5,4")
     else:
-        from dudo._cli.progress import announce_compiling
         from dudo._play.review import review as grade
         from dudo._policy.policy import profile_of
 
@@ -168,7 +167,7 @@ def _reviewed(
     states: Sequence["State"], against: str | None, effort: float
 ) -> list["ReviewedRound"]:
     from dudo._advice.advise import checked_effort
-    from dudo._cli.progress import announce_compiling, status_line
+    from dudo._cli.progress import status_line
     from dudo._play.match_review import decisions_in, review_rounds
 
     checked_effort(effort)

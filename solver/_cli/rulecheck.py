@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dudo._cli.options import game_options, json_option, open_policy, variant
-from dudo._cli.output import note, print_json, print_table
+from dudo._cli.output import announce_compiling, note, print_json, print_table
 
 if TYPE_CHECKING:
     from dudo._policy.policy import Policy
@@ -125,7 +125,7 @@ def _from_file(source: str, rules: str | None, sides: int | None) -> "Policy":
 
 
 def _solved(round: "Round") -> "Policy":
-    from dudo._cli.progress import announce_compiling, batch_progress
+    from dudo._cli.progress import batch_progress
     from dudo._policy import store
     from dudo._rulecheck import check
 

@@ -8,6 +8,7 @@ import click
 from dudo._bounds import Gains, fields_of, format_gap
 from dudo._cli.options import PATH, game_options, json_option, round_from, variant
 from dudo._cli.output import (
+    announce_compiling,
     bounds_and_gap,
     fraction_text,
     note,
@@ -172,7 +173,7 @@ def _solve_one(
     overwrite: bool,
     as_json: bool,
 ) -> None:
-    from dudo._cli.progress import announce_compiling, round_progress
+    from dudo._cli.progress import round_progress
     from dudo._engine.updates import update_rule
     from dudo._files import check_writable
     from dudo._policy import store

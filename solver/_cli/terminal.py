@@ -6,8 +6,7 @@ import click
 
 from dudo._cli.advice import print_advice
 from dudo._cli.grades import print_grades, print_summary
-from dudo._cli.output import note
-from dudo._cli.progress import announce_compiling
+from dudo._cli.output import announce_compiling, note
 from dudo._cli.quick import solve_if_needed
 from dudo._play import words
 from dudo._play.match_review import ReviewedRound, review_round

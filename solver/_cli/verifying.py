@@ -8,6 +8,7 @@ import click
 from dudo._bounds import Bounds, Gains, format_bounds, format_gap
 from dudo._cli.options import game_options, json_option, open_policy
 from dudo._cli.output import (
+    announce_compiling,
     bounds_and_gap,
     fraction_text,
     note,
@@ -32,7 +33,6 @@ def verify(source: tuple[str, ...], rules: str | None, sides: int | None, as_jso
     SOURCE is a policy file, or a round such as 2v2 or 5v5v5. The exit status is 1 if the file
     claims figures other than the true ones, or holds a false proof.
     """
-    from dudo._cli.progress import announce_compiling
     from dudo._policy.policy import profile_of, summarise
 
     name = " ".join(source)

@@ -7,7 +7,7 @@ import click
 
 from dudo._bounds import format_bounds
 from dudo._cli.options import effort_option, game_options, json_option
-from dudo._cli.output import print_json, print_table
+from dudo._cli.output import announce_compiling, print_json, print_table
 from dudo._cli.quick import open_or_solve
 from dudo._display import SEATS, percent
 
@@ -64,7 +64,6 @@ def what_if(
     from dudo._advice.position import Position
     from dudo._advice.what_if import what_if as solve
     from dudo._bounds import ROUGH_GAP, name_by_gap
-    from dudo._cli.progress import announce_compiling
     from dudo._policy.policy import profile_of
     from dudo.games._internal import format_hand, parse_bids, parse_seat_hand
 

@@ -59,11 +59,11 @@ class Response(NamedTuple):
 @kernel
 def _number_rows(tree: Tree, player: int, row: Indices) -> int:
     """Fill `row[node]`, and return how many rows there are. The player's deal has row 0."""
-    count, first = 0, uint32(player)
+    row[player], count, first = 0, 1, tree.first_child[tree.first_child[player]]
     while first < len(tree.bid):
         for node in range(first, tree.first_child[first]):
             row[node] = count
-            count += has_children(tree, node) or node == player
+            count += has_children(tree, node)
         first = tree.first_child[tree.first_child[first]]
     return count
 

@@ -53,12 +53,17 @@ class Trail(NamedTuple):
     end: NDArray[np.int64]  # [1]: of the proposals. Those past their room are only counted
 
     @classmethod
-    def after(cls, earlier: Proposals, tree: Tree, followed: NDArray[np.bool_]) -> Self:
-        proposals = np.empty(len(earlier) + len(tree.hand) + SPARE_PROPOSALS, PROPOSAL)
-        proposals[: len(earlier)].view(np.uint8)[:] = earlier.view(np.uint8)  # faster than by field
-        return cls(
-            followed, np.zeros(len(tree.bid), np.uint32), proposals, np.array([len(earlier)])
-        )
+    def after(cls, earlier: int, room: Proposals, tree: Tree, followed: NDArray[np.bool_]) -> Self:
+        """`room` starts with the `earlier` proposals."""
+        proposals = room[: earlier + len(tree.hand) + SPARE_PROPOSALS]
+        return cls(followed, np.zeros(len(tree.bid), np.uint32), proposals, np.array([earlier]))
+
+    @staticmethod
+    def room_for(tree: Tree) -> Proposals:
+        """Enough for both players. Only what they use takes up memory."""
+        room = np.empty(1 + 2 * (len(tree.hand) + SPARE_PROPOSALS), PROPOSAL)
+        room[0] = 0
+        return room
 
     @property
     def overflowed(self) -> bool:

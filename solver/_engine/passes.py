@@ -31,6 +31,7 @@ class Passes(Backend[Subgame]):
         self._both = self._sweeps[0].then(self._sweeps[1])
         self._scratches: dict[int, Scratch] = {}
         self._response: Response | None = None
+        self._room = Trail.room_for(tree)
         self._seen = [tree, tree]  # by each player
         if game.fixed:
             self._fixed, rows = game.fixed.sequences(tree)
@@ -111,7 +112,8 @@ class Passes(Backend[Subgame]):
         sweep = self._sweeps[player]
 
         def follow(bar: float) -> Trail:
-            trail, tasks = Trail.after(self.proposals, tree, self.followed), Tasks.of(sweep.after)
+            trail = Trail.after(len(self.proposals), self._room, tree, self.followed)
+            tasks = Tasks.of(sweep.after)
             found = prior, reach, self.locked.decided, response, float32(bar), sweep, tasks, trail
             self._run(
                 tasks,

@@ -124,9 +124,11 @@ def rebuild(
     _drop_unreached(tree, proposals, kept)
 
     taken = np.flatnonzero(kept[size:])
-    keys = proposals["decision"].astype(np.int64) << 8 | proposals["bid"]
+    keys = (proposals["decision"].astype(np.int64) << 8 | proposals["bid"])[taken]
     # Sorting keys that end in their place is stable, and several times as fast as `argsort`.
-    keys, taken = np.divmod(np.sort(keys[taken] * len(proposals) + taken), max(len(proposals), 1))
+    shift = len(proposals).bit_length()
+    keys = np.sort(keys << shift | taken)
+    keys, taken = keys >> shift, keys & (1 << shift) - 1
     new = proposals.take(taken)
     following = np.empty(len(new), np.uint32)
     _find_following(tree, new, following)
