@@ -18,6 +18,7 @@ from dudo._solving.table import NEW_MOVE
 
 TREMBLE = 0.02  # the chance that the first move is a raise chosen at random
 STEADY = 200  # after this many iterations the tremble fades, so that an equilibrium is the limit
+SHORTEST_STEP = 16  # iterations. With trembles, proposing costs more than in a solve
 RECENCY = 8  # iteration t counts t ** RECENCY in the means, as early trees are full of holes
 
 
@@ -48,6 +49,7 @@ class FirstMove:
                 before = search.iterations
                 self.estimate = search.step(
                     growing,
+                    least_iterations=SHORTEST_STEP if players == 2 else 1,
                     most_bytes=most_bytes,
                     threads=threads,
                     after_update=self.after_update,

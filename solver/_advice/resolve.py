@@ -17,7 +17,7 @@ from dudo._engine.subgame import Abstraction, Subgame
 from dudo._solving.floors import fixed_floor
 from dudo.games._internal import DUDO
 
-WORK = 70_000_000  # counted, not timed, so that the same question always gets the same answer
+WORK = 95_000_000  # counted, not timed, so that the same question always gets the same answer
 ITERATIONS = 3000  # a small position needs no more, and ends sooner
 MOST_BYTES = 400e6  # at the usual effort
 EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
