@@ -19,6 +19,7 @@ from dudo._solving.table import NEW_MOVE
 TREMBLE = 0.02  # the chance that the first move is a raise chosen at random
 STEADY = 200  # after this many iterations the tremble fades, so that an equilibrium is the limit
 SHORTEST_STEP = 16  # iterations. With trembles, proposing costs more than in a solve
+FEWEST_STEPS = 20  # but a small limit on the iterations must leave room for this many
 RECENCY = 8  # iteration t counts t ** RECENCY in the means, as early trees are full of holes
 
 
@@ -44,12 +45,13 @@ class FirstMove:
         """Take at least one step."""
         search, players = self.search, self.search.game.players
         growing = dict.fromkeys(range(players), 1 if players == 2 else NEW_MOVE)
+        least = int(min(SHORTEST_STEP, iterations / FEWEST_STEPS)) if players == 2 else 1
         with Threads(machine.cores()) as threads:
             while True:
                 before = search.iterations
                 self.estimate = search.step(
                     growing,
-                    least_iterations=SHORTEST_STEP if players == 2 else 1,
+                    least_iterations=least,
                     most_bytes=most_bytes,
                     threads=threads,
                     after_update=self.after_update,

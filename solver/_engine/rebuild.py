@@ -149,7 +149,9 @@ def rebuild(
         _mark_owners(tree.infoset, kept, used)
         return Merge.of(used, tree.first_infoset[new["decision"][new_infoset]])
 
-    merge_sequences = partial(Merge.of, kept[:size], tree.first_sequence[following])
+    def merge_sequences() -> Merge:
+        return Merge.of(kept[:size], tree.first_sequence[following])
+
     nodes, infosets, sequences = threads.share(call, [merge_nodes, merge_infosets, merge_sequences])
 
     decision, node, infoset = (

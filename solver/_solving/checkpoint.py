@@ -8,16 +8,14 @@ place in the schedule. On reading, the arrays are checked and the certificate is
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from dudo._engine.certificate import guarantee
 from dudo._engine.cfr import Learner
 from dudo._engine.search import Search
-from dudo._engine.strategy import MOST_ACTIONS
 from dudo._engine.subgame import AnySubgame
 from dudo._engine.table.certificate import values_and_gains
 from dudo._engine.table.passes import table_search
@@ -37,8 +35,6 @@ _LEARNT = dict(
     zip(Learner._fields, (np.float32, np.float32, float, np.float32, float), strict=True)
 )
 _NAMED = [update_rule(name, whole_tree) for name in UPDATE_RULES for whole_tree in (False, True)]
-_Bid = Annotated[int, msgspec.Meta(ge=0, le=MOST_ACTIONS)]
-_Bids = tuple[_Bid, _Bid]
 _LARGEST = 1e15  # no regret or weight gets near this, and sums of them stay finite
 
 
@@ -91,7 +87,10 @@ def restore(path: Path, rule: UpdateRule | None = None) -> Run:
             _require(len(run.schedule.values) == len(run.schedule.doubts) == 2)
             _require(min(run.schedule.aim, *run.schedule.doubts) > 0)
             run.guarantees = [guarantee(strategy, stakes) for strategy in run.strategies]
-            run.skipped = range(*archive.checked(fields.get("skipped", (0, 0)), _Bids))
+            run.skipped = range(
+                *archive.checked(fields.get("skipped", (0, 0)), tuple[Count, Count])
+            )
+            _require(run.skipped.stop <= len(round.ladder) + 1)
             run.search.game = run.game
         if isinstance(run, TableRun):
             _require(run.floor == 1 or not round.palifico)

@@ -31,7 +31,7 @@ def test_a_stalled_solve_says_so_and_is_saved(run, stalling):
 
 @pytest.mark.parametrize("rules", ["no-wilds", "bluff"])
 def test_a_match_ends_when_a_round_stalls(run, stalling, rules):
-    command = "match", "2v1", "--rules", rules, "--sides", 4, "--gap", 1e-4, "--json"
+    command = "match", "2v1", "--rules", rules, "--sides", 4, "--gap", 1e-6, "--json"
     status, output, errors = run(*command)
     assert (status, json.loads(output)["reached"]) == (0, False)
     assert errors.splitlines()[-1].startswith("2v1 stopped improving at a gap of")

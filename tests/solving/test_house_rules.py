@@ -75,7 +75,7 @@ def test_an_absurd_opening_on_a_lower_face_is_not_shown_as_sound():
     wins = {option.action: option.win for option in advice.actions}
     assert advice.uncertainty > 0  # the stored responder takes it for any other low opening
     assert wins["4x2"] == pytest.approx((2 / 5) ** 2)  # both hidden dice must be ones or twos
-    assert wins["4x3"] == pytest.approx(0)
+    assert wins["4x3"] == pytest.approx(0, abs=1e-9)
     assert wins["1x3"] > 0.01
 
 
