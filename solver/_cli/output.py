@@ -89,4 +89,4 @@ def announce_compiling(players: int = 2) -> None:
     if folder is None:
         note("Compiling the kernels. With no writable cache folder, every run must do this.")
     elif not any(folder.rglob("*.nbc")):
-        note("Compiling the kernels, which takes about 10 seconds, this time only.")
+        note("Compiling the kernels, which takes 10 to 20 seconds, this time only.")

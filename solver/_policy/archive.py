@@ -61,7 +61,8 @@ def checked(field: Any, kind: type[T]) -> T:
 def write(
     path: Path, kind: str, fields: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
 ) -> None:
-    # Checkpoints are mostly float32 noise, which would pack slowly and little.
+    # Checkpoints are mostly float32 noise, which would pack slowly and little. LZMA would make a
+    # policy an eighth smaller, but several times as slow to write and to unpack.
     packing = zipfile.ZIP_DEFLATED if kind == "policy" else zipfile.ZIP_STORED
     with writing(path) as file, zipfile.ZipFile(file, "w") as archive:
         blocks = {}
