@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from html import escape
 
 SEATS = "opener", "responder"  # of a round of two
 ROUGH = 0.005  # with this uncertainty or more, a tenth of a percentage point means nothing
@@ -53,6 +52,8 @@ def floor_in_words(floor: str | None) -> str:
 
 
 def html_table(caption: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    from html import escape  # its tables would slow `dudo --help`
+
     def row(tag: str, cells: Sequence[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 

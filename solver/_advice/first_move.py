@@ -1,5 +1,6 @@
 """A search that gives every hand a probability and a value for every first raise."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,7 +19,7 @@ from dudo._solving.table import NEW_MOVE
 
 TREMBLE = 0.02  # the chance that the first move is a raise chosen at random
 STEADY = 200  # after this many iterations the tremble fades, so that an equilibrium is the limit
-SHORTEST_STEP = 16  # iterations. With trembles, proposing costs more than in a solve
+SHORTEST_STEP = 14  # iterations. With trembles, proposing costs more than in a solve
 FEWEST_STEPS = 20  # but a small limit on the iterations must leave room for this many
 RECENCY = 8  # iteration t counts t ** RECENCY in the means, as early trees are full of holes
 
@@ -30,7 +31,10 @@ class FirstMove:
     with the same weights. So they agree, and they settle long before a best response does.
     """
 
-    def __init__(self, game: Subgame | TableSubgame, raises: Sequence[int]) -> None:
+    def __init__(
+        self, game: Subgame | TableSubgame, raises: Sequence[int], growing_work: float = math.inf
+    ) -> None:
+        """After `growing_work`, the tree stays as it is."""
         evenly = np.full(game.prior.shape[1], 1 / max(len(raises), 1))
         tremble = Lock((), dict.fromkeys(raises, evenly), TREMBLE, STEADY)
         rule = UPDATE_RULES[default_update(game.players)]
@@ -39,6 +43,7 @@ class FirstMove:
         else:
             self.search = Search.start(game, rule, [tremble])
         self.after_update: AfterUpdate | None = None
+        self._growing_work = growing_work
         self._means = np.zeros((2, len(raises), np.count_nonzero(game.prior[0])))
 
     def search_until(self, work: float, iterations: float, most_bytes: float) -> None:
@@ -48,10 +53,12 @@ class FirstMove:
         least = int(min(SHORTEST_STEP, iterations / FEWEST_STEPS)) if players == 2 else 1
         with Threads(machine.cores()) as threads:
             while True:
-                before = search.iterations
+                before, grown = search.iterations, search.work > self._growing_work
+                left = max(work - search.work, 0) / search.size + 1
                 self.estimate = search.step(
-                    growing,
+                    {} if grown else growing,
                     least_iterations=least,
+                    most_iterations=left if grown else math.inf,
                     most_bytes=most_bytes,
                     threads=threads,
                     after_update=self.after_update,

@@ -18,6 +18,7 @@ from dudo._solving.floors import fixed_floor
 from dudo.games._internal import DUDO
 
 WORK = 95_000_000  # counted, not timed, so that the same question always gets the same answer
+GROWING = 0.5  # of that work. Moves that came later would have too little time to be learnt
 ITERATIONS = 3000  # a small position needs no more, and ends sooner
 MOST_BYTES = 400e6  # at the usual effort
 EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
@@ -79,7 +80,8 @@ def _solve(position: AnyPosition, effort: float) -> Resolved:
     work, iterations, most_bytes = effort * WORK, effort * ITERATIONS, MOST_BYTES * effort**0.5
     if isinstance(position, PositionAgainst):
         return resolve_against(position, game, work, iterations, most_bytes)
-    first_move, if_ended = FirstMove(game, raises), np.array(list(wins.values()))
+    first_move = FirstMove(game, raises, GROWING * work)
+    if_ended = np.array(list(wins.values()))
 
     def chances_after(share: float) -> Doubles:
         first_move.search_until(share * work, share * iterations, most_bytes)

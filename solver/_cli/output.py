@@ -1,6 +1,5 @@
 """How commands print."""
 
-import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +22,8 @@ def note(text: str) -> None:
 
 
 def print_json(report: dict[str, Any]) -> None:
+    import json
+
     click.echo(json.dumps(report, allow_nan=False))
 
 

@@ -1,9 +1,8 @@
 """The PLAYER that several commands take: a name, a policy's file or a record."""
 
 import math
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -31,8 +30,7 @@ opponent_option = click.option(
 )
 
 
-@dataclass(frozen=True)
-class ChosenPlayer:
+class ChosenPlayer(NamedTuple):
     name: str
     agent: "Agent"
     fit: "Fit | None" = None

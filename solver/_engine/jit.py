@@ -67,8 +67,9 @@ class _MendingCache(FunctionCache):  # type: ignore[misc]
     """numba does not sync its cache to disk, so a crash or a full disk can cut a file short."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import all of its compiler, which is a quarter of a query's time."""
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything
             with suppress(OSError):
                 self.flush()

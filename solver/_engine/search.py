@@ -62,7 +62,6 @@ class Search:
     pace: float = 1  # the share of sequences that the last step added
     locks: Sequence[Lock] = ()
     backend: type[Backend[Any]] = Passes
-    most_gain: float = math.inf  # if best responses gain more after a step, the average forgets it
     work: int = 0  # counted, not timed, so that the same inputs give the same result
 
     @classmethod
@@ -101,6 +100,7 @@ class Search:
         least_iterations: int = 1,
         most_iterations: float = math.inf,
         most_bytes: float = math.inf,
+        most_gain: float = math.inf,
         threads: Threads = ONE_THREAD,
         interrupted: Callable[[], bool] = never,
         after_update: AfterUpdate | None = None,
@@ -109,7 +109,8 @@ class Search:
 
         `growing` maps each of those players to how many times the usual gain a new move needs.
         A `hasty` step responds to the play of late, and not to the average. That shows a weakness
-        sooner, but leaves the average's guarantee unknown.
+        sooner, but leaves the average's guarantee unknown. If best responses gain more than
+        `most_gain` after any other step, it is left out of the average.
         """
         backend, before = self._backend(threads), self.iterations
         count = int(min(max(self._iterations_wanted(), least_iterations), most_iterations))
@@ -121,12 +122,14 @@ class Search:
         self.work += STEP_COST + int(self.size * (REBUILD_COST + RESPONSE_COST * len(growing)))
 
         estimate, size = Estimate(self.tree, average, reach, value, {}, backend.locked), len(reach)
+        if not growing:
+            return estimate
         lately = reach * (1 - LATELY)
         lately += recent[:size] * (LATELY / schedule[:done, 0].sum())
         spare = size * max(0, most_bytes / self.footprint - 1)
         room = int(min(GROWTH * size + FIRST_GROWTH, spare))
         used = self._propose(backend, estimate, growing, lately, hasty)
-        if not hasty and sum(map(estimate.gain, growing)) > self.most_gain:
+        if not hasty and sum(map(estimate.gain, growing)) > most_gain:
             backend.average(self.learner, Fading(kept=1.0, lost=0.0, seldom=0.0), -recent)
         self.tree, self.learner, added = backend.rebuild(self.learner, used, room)
         self.pace = added / size

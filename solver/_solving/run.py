@@ -79,6 +79,11 @@ class Run(ABC):
         """By seat."""
 
     @property
+    def most_gain(self) -> float:
+        """For the next `Search.step`."""
+        return math.inf
+
+    @property
     def round(self) -> Round:
         return self.strategies[0].round
 
@@ -113,6 +118,7 @@ class Run(ABC):
                     hasty=hasty,
                     most_iterations=(criteria.iterations or math.inf) - self.iterations,
                     most_bytes=memory,
+                    most_gain=self.most_gain,
                     threads=threads,
                     interrupted=interrupted,
                 )

@@ -40,7 +40,7 @@ class Schedule:
     tried: float = 1  # the gap that was hoped for at this phase's last certificate
     values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, in each game
     doubts: list[float] = field(default_factory=lambda: [1, 1])  # of those: 1 until it is played
-    most_gain: float = 2  # as in `Search`
+    most_gain: float = 2  # as in `Search.step`
     ceiling: float = 1  # the value of the responder's game as it last settled, which errs upwards
 
     @property

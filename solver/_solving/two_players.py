@@ -101,6 +101,10 @@ class TwoPlayerRun(Run):
         """The one that the search is to play."""
         return seats_game(self.round, self.stakes, self.schedule.seat, self.floor, self.skipped)
 
+    @property
+    def most_gain(self) -> float:
+        return self.schedule.most_gain
+
     def keep_if_better(self, strategy: Strategy, proved: float) -> None:
         if proved > self.guarantees[strategy.seat]:
             self.keep(strategy, proved)
@@ -117,7 +121,7 @@ class TwoPlayerRun(Run):
         if not self.iterations:
             self.floor = start_floor(self.round, criteria.gap)
         schedule = self.schedule
-        self.search.game, self.search.most_gain = self.game, schedule.most_gain
+        self.search.game = self.game
         found = _Slice(self.guarantees.copy())
         steps = self._steps(dict.fromkeys(schedule.growing, 1), criteria, interrupted, threads)
         while not found.urgent and (estimate := next(steps, None)):
@@ -153,7 +157,6 @@ class TwoPlayerRun(Run):
                 found.best[seat], found.hoped[seat] = estimate, 1 - best[1 - seat]
         gain, hoped = sum(map(estimate.gain, best)), (found.hoped[0], 1 - found.hoped[1])
         schedule.note(self.search.iterations, estimate.value[0], gain)
-        self.search.most_gain = schedule.most_gain
         found.over = schedule.is_over(self.search.iterations, gain, hoped, criteria.gap)
         found.falling = self._floor_falls(criteria)
         found.reached = found.gap < (1 - QUANTISING) * min(criteria.gap, schedule.tried)
