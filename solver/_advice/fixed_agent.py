@@ -196,7 +196,7 @@ class FixedAgent:
         return Tree.of(
             self.game,
             nodes.column(tree.bid, keys & 255),
-            nodes.pointers(tree.parent, nodes, nodes.old[keys >> 8]),
+            nodes.column(tree.parent, nodes.old[keys >> 8], nodes),
             nodes.old[tree.node],
             tree.hand,
             tree.infoset,

@@ -147,8 +147,7 @@ def _update(
     previous, challenge_regret = tree.previous[offset:end], learner.challenge_regret[offset:end]
     expected, total = scratch.infoset_value, scratch.infoset_regret
 
-    for i in range(len(previous)):
-        expected[i] = 0
+    expected[: len(previous)] = 0
     for i in range(len(infoset)):
         expected[uint32(infoset[i] - offset)] += strategy[i] * value[i]
     first, end = tree.first_sequence[batch.first_node], tree.first_sequence[batch.end_node]

@@ -14,10 +14,10 @@ import numpy as np
 from dudo._arrays import WIDTH, Floats, Mask
 from dudo._engine.cfr import TINY, Learner
 from dudo._engine.jit import kernel
-from dudo._engine.rebuild import Merge
+from dudo._engine.rebuild import Merge, Merges
 from dudo._engine.subgame import Subgame
 from dudo._engine.threads import Threads
-from dudo._engine.tree import START, STORED, Tree
+from dudo._engine.tree import START, Tree
 
 COPYING = 2  # what taking the part and putting it back costs, in iterations of the whole tree,
 CALLS = 8000  # and beside that, in those of one node
@@ -44,25 +44,9 @@ class Awake(NamedTuple):
             lambda owner: Merge.of(awake if owner is None else awake.take(owner)),
             [whole.node, whole.decision, None],
         )
-        columns = threads.share(
-            call,
-            [
-                partial(nodes.column, whole.bid),
-                partial(nodes.pointers, whole.parent, nodes),
-                partial(sequences.pointers, whole.node, nodes),
-                partial(sequences.column, whole.hand),
-                partial(sequences.pointers, whole.infoset, infosets),
-                partial(infosets.pointers, whole.decision, nodes),
-                partial(infosets.pointers, whole.previous, sequences),
-                partial(sequences.column, learner.regret),
-                partial(sequences.column, learner.strategy),
-                partial(np.empty, 0),
-                partial(infosets.column, learner.challenge_regret),
-                partial(np.empty, 0),
-            ],
-        )
-        tree = Tree.of(game, *columns[: len(STORED)], threads=threads)
-        return cls(tree, Learner(*columns[len(STORED) :]), awake, sequences, infosets)
+        present = learner._replace(average=np.empty(0), challenge_average=np.empty(0))
+        part = Merges(nodes, sequences, infosets).apply(game, whole, present, threads)
+        return cls(*part, awake, sequences, infosets)
 
     def put_back(self, whole: Tree, learner: Learner, recent: Floats, threads: Threads) -> Floats:
         """Give `learner` what the part has learnt, and return `recent` for the whole tree."""

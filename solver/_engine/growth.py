@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dudo._arrays import COUNT_BITS, WIDTH, Floats, Indices
 from dudo._engine.best_response import Endings, Response, value_endings
-from dudo._engine.jit import inlined, kernel
+from dudo._engine.jit import inlined, kernel, subroutine
 from dudo._engine.payoffs import showdown, sum_histograms
 from dudo._engine.simd import store
 from dudo._engine.subgame import TOTAL, KernelArrays
@@ -23,6 +23,7 @@ With the average's alone, growth stalls: no hand would prepare for a bid that it
 """
 
 SPARE_PROPOSALS = 4000  # there is room for this many more than the tree has sequences
+HELD_BACK = 500  # a thread publishes about this many at once, since threads slow each other there
 
 PROPOSAL = np.dtype(
     [
@@ -74,6 +75,7 @@ class Arrivals(NamedTuple):
     """One thread's scratch, for one node and then for each decision after it."""
 
     hands: Proposals  # those that get to the node, by `previous`, `weight` and `hand`
+    pending: Proposals  # its proposals that are not on the trail yet
     infoset: Indices  # [hand]: its information set at a recent decision
     histogram: Floats  # [1, entry]: the opponent's reach at one decision
     challenged: Floats  # [bid, count]: the payoff there if that bid is challenged
@@ -83,6 +85,7 @@ class Arrivals(NamedTuple):
         hands, entries = arrays.counts.shape[1], arrays.histogram.shape[2]
         return cls(
             np.empty(hands, PROPOSAL),
+            np.empty(HELD_BACK + hands, PROPOSAL),
             np.zeros(hands, np.uint32),
             np.empty((1, entries), float32),
             np.empty((len(arrays.face), WIDTH), float32),
@@ -144,21 +147,27 @@ def _best_raise(
 
 
 @inlined
-def _record(tree: Tree, new: Proposals, trail: Trail) -> None:
-    """Keep a proposal, unless the tree has it and rounding made it look new."""
+def _is_missing(tree: Tree, new: Proposals) -> bool:
+    """Set a proposal's node. False if the tree has the move, and rounding made it look new."""
     new["node"] = 0
     for node in children(tree, int(new["decision"])):
         if tree.bid[node] == new["bid"]:
             if new["infoset"]:
                 for sequence in sequences(tree, node):
                     if tree.hand[sequence] == new["hand"]:
-                        return
+                        return False
             new["node"] = node
-    number = count_up(trail.end, 0)
-    if number < len(trail.proposals):
+    return True
+
+
+@subroutine
+def _publish(pending: Proposals, trail: Trail) -> None:
+    number = count_up(trail.end, 0, len(pending))
+    for new in pending[: max(0, len(trail.proposals) - number)]:
         if new["node"]:
             new["sibling"], trail.newest[new["node"]] = trail.newest[new["node"]], number
         trail.proposals[number] = new
+        number += 1
 
 
 @inlined
@@ -170,11 +179,14 @@ def _propose_at(
     threshold: float32,
     decision: int,
     count: int,
-    trail: Trail,
+    pending: int,
     arrivals: Arrivals,
     endings: Endings,
-) -> None:
-    """Propose a move at `decision` for those of the first `count` arrivals that gain by it."""
+) -> int:
+    """Propose a move at `decision` for those of the first `count` arrivals that gain by it.
+
+    Takes and returns how many proposals are `pending`.
+    """
     last, histogram, challenged = tree.bid[decision], arrivals.histogram, arrivals.challenged
     value_endings(arrays, tree, player, decision, histogram, 0, endings)
     store(challenged, last, showdown(arrays, 1 - player, last, histogram, 0))
@@ -192,7 +204,9 @@ def _propose_at(
         gain = (best - held) * new["weight"]
         if gain > threshold:
             new["decision"], new["infoset"], new["bid"], new["gain"] = decision, infoset, bid, gain
-            _record(tree, new, trail)
+            arrivals.pending[pending] = new
+            pending += _is_missing(tree, arrivals.pending[pending])
+    return pending
 
 
 @kernel
@@ -222,7 +236,7 @@ def propose(
             if visit[1] != DOWN:
                 continue
             player, followed = int(np.int64(visit[0])), trail.followed
-            first, end = visit[2], visit[3]
+            first, end, pending = visit[2], visit[3], 0
             for sequence in range(tree.first_sequence[first], tree.first_sequence[end]):
                 infoset = tree.infoset[sequence]
                 chosen = (response.choice[infoset] == sequence) & followed[tree.previous[infoset]]
@@ -239,6 +253,10 @@ def propose(
                 for reply in children(tree, node):
                     sum_histograms(arrays, tree, 1 - player, reach, reply, reply + 1, histogram)
                     if 2 * heaviest * histogram[0, TOTAL] > threshold and not decided[reply]:
-                        found = reply, count, trail, arrivals, endings
-                        _propose_at(arrays, tree, player, response, threshold, *found)
+                        found = reply, count, int(pending), arrivals, endings
+                        pending = _propose_at(arrays, tree, player, response, threshold, *found)
+                    if pending > HELD_BACK:
+                        _publish(arrivals.pending[:pending], trail)
+                        pending = 0
+            _publish(arrivals.pending[:pending], trail)
         ticket = take_next(tasks)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from numpy import float32
@@ -11,7 +12,7 @@ from dudo._engine.backend import AfterUpdate, Backend, Iterated, evened
 from dudo._engine.best_response import Endings, Response, respond
 from dudo._engine.cfr import Buffers, Learner, iterate
 from dudo._engine.dormant import Awake
-from dudo._engine.growth import Arrivals, Trail, propose
+from dudo._engine.growth import Arrivals, Proposals, Trail, propose
 from dudo._engine.locks import Locked
 from dudo._engine.payoffs import Scratch
 from dudo._engine.subgame import Subgame
@@ -31,7 +32,6 @@ class Passes(Backend[Subgame]):
         self._both = self._sweeps[0].then(self._sweeps[1])
         self._scratches: dict[int, Scratch] = {}
         self._response: Response | None = None
-        self._room = Trail.room_for(tree)
         self._seen = [tree, tree]  # by each player
         if game.fixed:
             self._fixed, rows = game.fixed.sequences(tree)
@@ -67,9 +67,11 @@ class Passes(Backend[Subgame]):
         payoffs = np.zeros(2)
 
         def run(tree: Tree, sweep: Sweep, rows: Floats) -> None:
-            tasks = Tasks.of(sweep.after, len(rows))
-            found = game.kernel_arrays, tree, learner, self.locked, buffers, rows, sweep, tasks
-            self._run(tasks, lambda: iterate(*found, self._scratch(), game.prior, payoffs))
+            found = game.kernel_arrays, tree, learner, self.locked, buffers, rows, sweep
+            self._run(
+                sweep.tasks(len(rows)),
+                lambda tasks: iterate(*found, tasks, self._scratch(), game.prior, payoffs),
+            )
 
         done = 0
         while done < len(schedule) and not (done and interrupted()):
@@ -97,9 +99,11 @@ class Passes(Backend[Subgame]):
     def respond(self, player: int, reach: Floats) -> float:
         arrays, tree = self.game.kernel_arrays, self._seen[player]
         self._response = response = Response.blank(arrays, tree, player)
-        tasks = Tasks.of(self._sweeps[player].after)
-        found = arrays, tree, self.locked, reach, response, self._sweeps[player], tasks
-        self._run(tasks, lambda: respond(*found, self._scratch(), Endings.room_for(arrays)))
+        found = arrays, tree, self.locked, reach, response, self._sweeps[player]
+        self._run(
+            self._sweeps[player].tasks(),
+            lambda tasks: respond(*found, tasks, self._scratch(), Endings.room_for(arrays)),
+        )
         return self.game.chance(player, response.values[0].astype(float) @ self.game.prior[player])
 
     def propose(self, player: int, prior: Floats, reach: Floats, bar: float) -> None:
@@ -113,12 +117,11 @@ class Passes(Backend[Subgame]):
 
         def follow(bar: float) -> Trail:
             trail = Trail.after(len(self.proposals), self._room, tree, self.followed)
-            tasks = Tasks.of(sweep.after)
-            found = prior, reach, self.locked.decided, response, float32(bar), sweep, tasks, trail
+            found = arrays, tree, prior, reach, self.locked.decided, response, float32(bar), sweep
             self._run(
-                tasks,
-                lambda: propose(
-                    arrays, tree, *found, Arrivals.room_for(arrays), Endings.room_for(arrays)
+                sweep.tasks(),
+                lambda tasks: propose(
+                    *found, tasks, trail, Arrivals.room_for(arrays), Endings.room_for(arrays)
                 ),
             )
             return trail
@@ -127,7 +130,11 @@ class Passes(Backend[Subgame]):
             bar *= 4
         self.proposals = trail.proposals[: trail.end[0]]
 
-    def _run(self, tasks: Tasks, call_kernel: Callable[[], None]) -> None:
+    @cached_property
+    def _room(self) -> Proposals:
+        return Trail.room_for(self.tree)
+
+    def _run(self, tasks: Tasks, call_kernel: Callable[[Tasks], None]) -> None:
         tasks.run(call_kernel, self.threads, self._crew)
 
     def _scratch(self) -> Scratch:

@@ -4,7 +4,6 @@ Each of the tree's three tables is sorted, so its new rows are merged in, and th
 to it are renumbered.
 """
 
-from functools import partial
 from operator import call
 from typing import Any, NamedTuple, Self
 
@@ -37,17 +36,52 @@ class Merge(NamedTuple):
         size = _merge(kept, before, np.argsort(before, kind="stable"), source, old, added)
         return cls(source[:size], old, added)
 
-    def column(self, old: NDArray[Any], added: Any = 0) -> NDArray[Any]:
-        new = old.take(self.source, mode="clip")
+    def column(self, old: NDArray[Any], added: Any, target: "Merge | None" = None) -> NDArray[Any]:
+        """If the column points to the table `target`, `added` has the new numbers already."""
+        if target:
+            new = np.empty(len(self.source), np.uint32)
+            _renumber(old, self.source, target.old, new)
+        else:
+            new = old.take(self.source, mode="clip")
         new[self.added] = added
         return new
 
-    def pointers(self, old: Indices, target: "Merge", added: Indices = NO_ROWS) -> Indices:
-        """A column that points to the table `target`. `added` has the new numbers already."""
-        new = np.empty(len(self.source), np.uint32)
-        _renumber(old, self.source, target.old, new)
-        new[self.added] = added
-        return new
+
+class Merges(NamedTuple):
+    """One for each of a tree's tables."""
+
+    nodes: Merge
+    sequences: Merge
+    infosets: Merge
+
+    def apply(
+        self, game: AnySubgame, tree: Tree, learner: Learner, threads: Threads, **added: Any
+    ) -> tuple[Tree, Learner]:
+        """`added` has the added rows of any column, by its name. An empty column stays empty."""
+        nodes, sequences, infosets = self
+        tables = {  # that of each column, and the one that it points to
+            "bid": (nodes, None),
+            "parent": (nodes, nodes),
+            "node": (sequences, nodes),
+            "hand": (sequences, None),
+            "infoset": (sequences, infosets),
+            "decision": (infosets, nodes),
+            "previous": (infosets, sequences),
+            "regret": (sequences, None),
+            "strategy": (sequences, None),
+            "average": (sequences, None),
+            "challenge_regret": (infosets, None),
+            "challenge_average": (infosets, None),
+        }
+
+        def column(name: str) -> NDArray[Any]:
+            old: NDArray[Any] = getattr(tree if name in STORED else learner, name)
+            table, target = tables[name]
+            return table.column(old, added.get(name, 0), target) if len(old) else old
+
+        columns = threads.share(column, [*STORED, *Learner._fields])
+        stored, learnt = columns[: len(STORED)], columns[len(STORED) :]
+        return Tree.of(game, *stored, threads=threads), Learner(*learnt)
 
 
 @kernel
@@ -164,22 +198,18 @@ def rebuild(
     numbers = np.concatenate([sequences.old, np.empty(len(proposals), np.uint32)])
     numbers[size + taken] = sequences.added
     previous = new["previous"][new_infoset]
-    challenged = learner.average.take(previous, mode="clip") * (previous < size)
-    columns = threads.share(
-        call,
-        [
-            partial(nodes.column, tree.bid, new["bid"][founds_node]),
-            partial(nodes.pointers, tree.parent, nodes, decision[founds_node]),
-            partial(sequences.pointers, tree.node, nodes, node),
-            partial(sequences.column, tree.hand, new["hand"]),
-            partial(sequences.pointers, tree.infoset, infosets, infoset),
-            partial(infosets.pointers, tree.decision, nodes, decision[new_infoset]),
-            partial(infosets.pointers, tree.previous, sequences, numbers[previous]),
-            partial(sequences.column, learner.regret),
-            partial(sequences.column, learner.strategy, new_infoset),
-            partial(sequences.column, learner.average),
-            partial(infosets.column, learner.challenge_regret),
-            partial(infosets.column, learner.challenge_average, challenged),
-        ],
+    return Merges(nodes, sequences, infosets).apply(
+        game,
+        tree,
+        learner,
+        threads,
+        bid=new["bid"][founds_node],
+        parent=decision[founds_node],
+        node=node,
+        hand=new["hand"],
+        infoset=infoset,
+        decision=decision[new_infoset],
+        previous=numbers[previous],
+        strategy=new_infoset,
+        challenge_average=learner.average.take(previous, mode="clip") * (previous < size),
     )
-    return Tree.of(game, *columns[: len(STORED)], threads=threads), Learner(*columns[len(STORED) :])

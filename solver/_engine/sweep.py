@@ -16,12 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dudo._engine.jit import inlined, kernel
+from dudo._engine.tasks import Tasks
 from dudo._engine.tree import Tree
 
 DOWN, UP = 0, 1
 SMALL_BATCH, LARGE_BATCH = 8192, 65_536  # in sequences, with each node counted as `NODE_SIZE` more
 NODE_SIZE = 4
-SIZE_PER_THREAD = 12_000  # with less, waking a thread costs more than it saves
+SIZE_PER_THREAD = 20_000  # with less, waking a thread costs more than it saves
 TASKS_PER_THREAD = 6
 
 Visits = NDArray[np.uint32]
@@ -35,6 +36,7 @@ class Sweep(NamedTuple):
     visits: Visits
     spans: NDArray[np.int64]  # [task, 2]: its first and end visit
     after: NDArray[np.int64]  # [task]: as in `Tasks`
+    owner: NDArray[np.int64]  # [task]: likewise. Each thread owns one side of the tree
 
     @classmethod
     def of(cls, tree: Tree, player: int, threads: int) -> Self:
@@ -47,7 +49,7 @@ class Sweep(NamedTuple):
         batch_size = int(min(LARGE_BATCH, max(SMALL_BATCH, task_size / 4), task_size))
         visits = visits[: _list_visits(tree, player, batch_size, stack, visits)]
         if threads == 1:
-            return cls(visits, np.array([[0, len(visits)]]), np.zeros(1, np.int64))
+            return cls(visits, np.array([[0, len(visits)]]), *np.zeros((2, 1), np.int64))
 
         _, direction, _, _, sizes, depth = visits.T.astype(np.int64)
         trunk = sizes > task_size
@@ -59,13 +61,20 @@ class Sweep(NamedTuple):
         stage = np.where(trunk[first], height, 0)
         order = np.lexsort((-sizes[first], stage))
         after = np.searchsorted(stage[order], stage[order])
-        return cls(visits, np.column_stack([first, end])[order], after)
+        passed = np.cumsum(np.where(trunk, 0, sizes)[first])
+        middle = passed + np.where(stage < 0, 0.5, -0.5) * sizes[first]
+        owner = np.clip(middle * threads // passed[-1].clip(1), 0, threads - 1).astype(np.int64)
+        return cls(visits, np.column_stack([first, end])[order], after, owner[order])
+
+    def tasks(self, rounds: int = 1) -> Tasks:
+        return Tasks.of(self.after, self.owner, rounds)
 
     def then(self, other: "Sweep") -> "Sweep":
         return Sweep(
             np.concatenate([self.visits, other.visits]),
             np.concatenate([self.spans, other.spans + len(self.visits)]),
             np.concatenate([self.after, other.after + len(self.after)]),
+            np.concatenate([self.owner, other.owner]),
         )
 
 
