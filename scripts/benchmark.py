@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -26,7 +27,9 @@ SOLVES = (  # the rules, the round, the gap, and how many runs to take the media
     "face-first:5v5:1e-4:3",
 )
 ROUNDS = [f"{a}v{b}" for a in range(1, 6) for b in range(1, 6) if a + b >= 5]
-ROUND_GAPS, ROUND_SECONDS, SOLVE_SECONDS = ("1e-2", "3e-3"), 20, 60
+ROUND_GAPS, ROUND_SECONDS, SOLVE_SECONDS, TURNS = ("1e-2", "3e-3"), 20, 60, 3
+UNTUNED, UNTUNED_SEED = 60, 2  # tune on another seed
+UNTUNED_RULES = "perudo", "perudo", "no-wilds", "openspiel", "bluff", "no-ace-bids"
 THREADED = {  # the gap, and any limit on the iterations
     "one seat's search: 500 iterations towards 2e-4": (2e-4, 500),
     "a whole solve, to 3e-3": (3e-3,),
@@ -101,25 +104,54 @@ def peers(options: argparse.Namespace) -> str:
 def solves(options: argparse.Namespace) -> str:
     rows = []
     for solve in SOLVES:
-        *game, gap, _ = solve.split(":")
         times = [timing(python, "solve", SOLVE_SECONDS, solve)[0] for python in options.pythons]
-        rows.append([f"{' '.join(game)} to {gap}", *beside_baseline(times)])
+        rows.append([name_of(solve.rpartition(":")[0]), *beside_baseline(times)])
     times = [timing(python, "resolve") for python in options.pythons]
     rows.append(["a re-solve at 5v5", *beside_baseline(times)])
     return markdown(headers(options, "Solve", "Time"), rows)
 
 
 def rounds(options: argparse.Namespace) -> str:
-    """Every round of five dice or more. A solve is cut off after `ROUND_SECONDS`."""
-    rows = []
-    for gap in ROUND_GAPS:
-        asked = [f"{round}:{gap}:1" for round in ROUNDS]
-        found = [timing(python, "solve", ROUND_SECONDS, *asked) for python in options.pythons]
-        for round, times in zip(ROUNDS, zip(*found, strict=True), strict=True):
-            rows.append([f"{round} to {gap}", *beside_baseline(list(times))])
-        means = [statistics.geometric_mean(times) for times in found]
-        rows.append([f"Geometric mean, to {gap}", *beside_baseline(means)])
+    """Every round of five dice or more."""
+    sets = ([f"{round}:{gap}" for round in ROUNDS] for gap in ROUND_GAPS)
+    return "\n\n".join(side_by_side(options, each) for each in sets)
+
+
+def untuned(options: argparse.Namespace) -> str:
+    """Random rounds, rules and gaps. More dice get a wider gap, so that a solve takes seconds."""
+    rng, asked = random.Random(UNTUNED_SEED), []
+    for _ in range(UNTUNED):
+        rules, opener, responder = rng.choice(UNTUNED_RULES), rng.randint(1, 5), rng.randint(1, 5)
+        gap = 7e-6 * (opener + responder) ** 3 * 8 ** rng.random()
+        asked.append(f"{rules}:{opener}v{responder}:{gap:.1e}")
+    return side_by_side(options, asked)
+
+
+def side_by_side(options: argparse.Namespace, solves: list[str]) -> str:
+    """Each solve's median of `TURNS`, which the releases take in turn as the machine's pace drifts.
+
+    A solve is cut off after `ROUND_SECONDS`.
+    """
+    asked = [f"{solve}:1" for solve in solves]
+    turns = [
+        [timing(python, "solve", ROUND_SECONDS, *asked) for python in options.pythons]
+        for _ in range(TURNS)
+    ]
+    found = [
+        [*map(statistics.median, zip(*each, strict=True))] for each in zip(*turns, strict=True)
+    ]
+    rows = [
+        [name_of(solve), *beside_baseline(times)]
+        for solve, *times in zip(solves, *found, strict=True)
+    ]
+    for name, summary in ("Geometric mean", statistics.geometric_mean), ("In all", sum):
+        rows.append([name, *beside_baseline([*map(summary, found)])])
     return markdown(headers(options, "Solve", "Time"), rows)
+
+
+def name_of(solve: str) -> str:
+    *game, gap = solve.split(":")
+    return f"{' '.join(game)} to {gap}"
 
 
 def threads(_: argparse.Namespace) -> str:
@@ -199,7 +231,19 @@ def tables(_: argparse.Namespace) -> str:
 
 SECTIONS: dict[str, Callable[[argparse.Namespace], str]] = {
     section.__name__: section
-    for section in (solves, rounds, threads, commands, review, large, tables, peers, updates, gpu)
+    for section in (
+        solves,
+        rounds,
+        untuned,
+        threads,
+        commands,
+        review,
+        large,
+        tables,
+        peers,
+        updates,
+        gpu,
+    )
 }
 
 

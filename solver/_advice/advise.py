@@ -7,7 +7,7 @@ import numpy as np
 
 from dudo._advice.advice import WORSE, Advice
 from dudo._advice.against import facing_agent, wins_against
-from dudo._advice.grade import Source
+from dudo._advice.grade import INACCURATE, Source
 from dudo._advice.option import Option
 from dudo._advice.outlook import Outlook
 from dudo._advice.position import Position
@@ -116,14 +116,14 @@ def _advice(
 
 
 def _solution(position: Position, hand: int, resolver: Resolver) -> tuple[Source, Resolved]:
-    """The stored mix, wherever the hand can get here by it and no action is clearly better.
+    """The stored mix, wherever the hand can get here by it and it would be graded as fine.
 
     A certificate bounds what a strategy loses on average, so it says little of rare positions.
     """
     stored = position.choices
     if position.covered[hand] and not _merges_long_shots(position):
         wins = stored_wins(position)
-        if regrets(stored, wins)[hand] <= WORSE and not _flattered(position, hand):
+        if regrets(stored, wins)[hand] < INACCURATE and not _flattered(position, hand):
             return "certified", Resolved(stored, wins, position.belief(), 0.0)
         return "resolved", resolver(position)
     return _by_resolve(position, hand, resolver)

@@ -23,7 +23,7 @@ With the average's alone, growth stalls: no hand would prepare for a bid that it
 """
 
 SPARE_PROPOSALS = 4000  # there is room for this many more than the tree has sequences
-HELD_BACK = 500  # a thread publishes about this many at once, since threads slow each other there
+MOST_PENDING = 500  # a thread publishes its proposals together, as threads slow each other there
 
 PROPOSAL = np.dtype(
     [
@@ -85,7 +85,7 @@ class Arrivals(NamedTuple):
         hands, entries = arrays.counts.shape[1], arrays.histogram.shape[2]
         return cls(
             np.empty(hands, PROPOSAL),
-            np.empty(HELD_BACK + hands, PROPOSAL),
+            np.empty(MOST_PENDING + hands, PROPOSAL),
             np.zeros(hands, np.uint32),
             np.empty((1, entries), float32),
             np.empty((len(arrays.face), WIDTH), float32),
@@ -255,7 +255,7 @@ def propose(
                     if 2 * heaviest * histogram[0, TOTAL] > threshold and not decided[reply]:
                         found = reply, count, int(pending), arrivals, endings
                         pending = _propose_at(arrays, tree, player, response, threshold, *found)
-                    if pending > HELD_BACK:
+                    if pending > MOST_PENDING:
                         _publish(arrivals.pending[:pending], trail)
                         pending = 0
             _publish(arrivals.pending[:pending], trail)

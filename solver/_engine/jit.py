@@ -67,7 +67,7 @@ class _MendingCache(FunctionCache):  # type: ignore[misc]
     """numba does not sync its cache to disk, so a crash or a full disk can cut a file short."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """numba would first import all of its compiler, which is a quarter of a query's time."""
+        """Unlike numba's own, this does not import the compiler: a quarter of a query's time."""
         try:
             return self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything

@@ -108,9 +108,9 @@ class Search:
         """Run a few iterations, and then give some players the moves that they miss.
 
         `growing` maps each of those players to how many times the usual gain a new move needs.
-        A `hasty` step responds to the play of late, and not to the average. That shows a weakness
-        sooner, but leaves the average's guarantee unknown. If best responses gain more than
-        `most_gain` after any other step, it is left out of the average.
+        With none, the tree stays as it is. A `hasty` step responds to the play of late, and not to
+        the average. That shows a weakness sooner, but leaves the average's guarantee unknown. If
+        best responses gain more than `most_gain` after any other step, the average leaves it out.
         """
         backend, before = self._backend(threads), self.iterations
         count = int(min(max(self._iterations_wanted(), least_iterations), most_iterations))

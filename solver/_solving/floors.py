@@ -117,7 +117,7 @@ def skipped_after(round: Round, old: int, new: int) -> range:
 
 
 def affordable(round: Round, floor: int) -> float:
-    """The share of the gap that a floor may surely cost: more, if the next is much lower."""
+    """The share of the gap that a floor may cost: more, if the next is much lower."""
     one_lower = _floor_at(round, _place_of(round, floor) - 1)
     return STEP_SHARE if lower_floor(round, floor) == one_lower else LEAP_SHARE
 

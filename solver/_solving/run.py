@@ -25,7 +25,7 @@ PATIENCE = 4  # a solve has stalled when this many times its iterations have not
 PROCESS_BYTES = 400e6  # Python, numba and the certifier, beside the search
 FINENESS = 20  # steps of quantisation, times the gap
 QUANTISING = 0.02  # the share of the gap that quantising is expected to cost, at most
-NOTABLE = 0.35  # within a phase, a strategy is certified once it would close this much of the gap
+NOTABLE = 0.5  # within a phase, a strategy is certified once it would close this much of the gap
 
 
 class Progress(NamedTuple):

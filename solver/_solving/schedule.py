@@ -11,17 +11,21 @@ from typing import Literal, Self
 from dudo._bounds import Bounds
 
 HELD_BACK = 0.3  # what the responder loses counts from this share of the gap in the opener's game
-NARROWING = 4  # a turn aims at a lag this many times below the other seat's, or at what is enough
+NARROWING = 4  # a turn aims at a lag this many times below the other seat's, or at what is enough,
+PROGRESS = 1.5  # and at least this many times below its own
 EXPLORED = 12  # exploring is done once best responses gain this many times the aim between them,
 SETTLED = 0.6  # and settling at the latest once the opponent's gains this share of it
 SHORTEST = 20  # iterations in a phase
-LONGEST = 3000  # exploring ends at the latest this many after the search has doubled its age
+LONGEST = 3000  # exploring ends at the latest this many after the search has doubled its age,
+STALE = 6  # and settling once it is this many times as old
 # A new move is played unanswered for a step, which late in a solve can spoil the average for long.
 SPOILT, RELENTING = 3, 1.2  # a step may multiply the gain by this much, and more if one failed
 MEMORY = 0.4  # a value is a mean over about this share of the phase so far
 DOUBT = 0.05  # while they gain g, the value is known to about g * (DOUBT + g)
+UNPLAYED = 1.0  # the doubt of a game that the search has not played
 AFFORDABLE = 0.6  # turns aim as if the floor cost at most this share of the gap asked for
-FINISHED = 0.15  # an opener who is to have no other turn aims at this share of it,
+BEHIND = 2  # under a lower floor, an opener who lags by this many times that gap starts again
+FINISHED = 0.15  # an opener who is to have no other turn aims at this share of the gap,
 ALONE = 1 / 3.5  # and then the responder at this
 UNEVEN = 0.75  # of what the floor leaves, one seat's lag may take this share
 
@@ -39,7 +43,7 @@ class Schedule:
     aim: float = 1  # for that seat's lag
     tried: float = 1  # the gap that was hoped for at this phase's last certificate
     values: list[float] = field(default_factory=lambda: [0.5, 0.5])  # the opener's, in each game
-    doubts: list[float] = field(default_factory=lambda: [1, 1])  # of those: 1 until it is played
+    doubts: list[float] = field(default_factory=lambda: [UNPLAYED] * 2)  # of those
     most_gain: float = 2  # as in `Search.step`
     ceiling: float = 1  # the value of the responder's game as it last settled, which errs upwards
 
@@ -70,7 +74,7 @@ class Schedule:
         self.noted = iterations
         spoilt = gain > self.most_gain
         self.most_gain = RELENTING * self.most_gain if spoilt else SPOILT * max(gain, 1e-9)
-        if self.doubts[1 - self.seat] == 1:
+        if self.doubts[1 - self.seat] == UNPLAYED:
             self.values[1 - self.seat] = self.values[self.seat]
         if self.phase != "settling":
             self.doubts[self.seat] = min(max(gain, 1e-9) * (DOUBT + gain), 0.5)
@@ -85,7 +89,7 @@ class Schedule:
         if self.phase == "exploring":
             return gain < EXPLORED * aim or iterations > 2 * self.began + LONGEST
         caught_up = lags[self.seat] < aim and self._neediest(lags, target) != self.seat
-        return caught_up or gain < SETTLED * aim or iterations > 6 * self.began
+        return caught_up or gain < SETTLED * aim or iterations > STALE * self.began
 
     def holds_back(self, proved: float, target: float) -> bool:
         """Whether the responder needs its own game, since the gap `proved` is wider than hoped."""
@@ -102,7 +106,7 @@ class Schedule:
             self.seat = self._neediest(lags, target)
             own, other = max(lags[self.seat], 1e-9), lags[1 - self.seat]
             enough, narrower = self._enough(other, target), other / NARROWING
-            self.aim = min(enough if narrower < 2 * enough else narrower, own / 1.5)
+            self.aim = min(enough if narrower < 2 * enough else narrower, own / PROGRESS)
         self._begin("exploring" if self.phase == "settling" else "settling", iterations)
 
     def finish_opener(self, iterations: int, target: float) -> None:
@@ -113,7 +117,7 @@ class Schedule:
     def under_lower_floor(self, iterations: int, proved: Bounds, target: float) -> Self:
         """An opener who has lost little by the floor may need no other turn."""
         fresh = type(self)(began=iterations, noted=iterations)
-        if self.values[1] - proved[0] >= 2 * target:
+        if self.values[1] - proved[0] >= BEHIND * target:
             return fresh
         return replace(fresh, phase="exploring", seat=1, aim=ALONE * target)
 

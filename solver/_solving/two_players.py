@@ -28,13 +28,12 @@ from dudo._solving.floors import (
     start_floor,
 )
 from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
-from dudo._solving.schedule import Schedule
+from dudo._solving.schedule import AFFORDABLE, Schedule
 from dudo._solving.stopping import StopCriteria
 from dudo._stakes import Stakes
 from dudo.games._internal import Round
 
 GROWTH_BY_FLOOR = 2  # a floor that falls by a bid about doubles the tree
-POOR_GAP = 0.1  # while the gap is wider, every slice is certified
 THREADS_PAY = 50_000  # with a smaller tree, two certificates would only fight over Python's lock
 FIRST_BIDS = 7  # with a short ladder, the first tree has every bidding up to this length
 RESTART = 50  # under a new floor, the regrets so far count as those of this many iterations
@@ -127,7 +126,7 @@ class TwoPlayerRun(Run):
         while not found.urgent and (estimate := next(steps, None)):
             self._take_in(estimate, found, criteria)
 
-        notable = found.gap < (1 - NOTABLE) * min(self.gap, schedule.tried) or self.gap > POOR_GAP
+        notable = found.gap < (1 - NOTABLE) * min(self.gap, schedule.tried)
         if notable or found.urgent or self._must_stop(criteria, interrupted):
             self._certify(found, threads)
             schedule.tried = max(found.gap, 1e-9)
@@ -181,7 +180,8 @@ class TwoPlayerRun(Run):
         cost = self.schedule.least_cost
         if self.floor == 1 or cost <= self.stakes.interval_width:
             return False
-        return cost > affordable(self.round, self.floor) * criteria.gap and self._has_room(criteria)
+        likely = self.schedule.cost > affordable(self.round, self.floor) * criteria.gap
+        return likely and cost > AFFORDABLE * criteria.gap and self._has_room(criteria)
 
     def _has_room(self, criteria: StopCriteria) -> bool:
         """For a lower floor. If not, the run counts as full."""
