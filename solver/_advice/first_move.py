@@ -19,7 +19,7 @@ from dudo._solving.table import NEW_MOVE
 
 TREMBLE = 0.02  # the chance that the first move is a raise chosen at random
 STEADY = 200  # after this many iterations the tremble fades, so that an equilibrium is the limit
-SHORTEST_STEP = 14  # iterations. With trembles, proposing costs more than in a solve
+SHORTEST_STEP = 16  # iterations. With trembles, proposing costs more than in a solve
 FEWEST_STEPS = 20  # but a small limit on the iterations must leave room for this many
 RECENCY = 8  # iteration t counts t ** RECENCY in the means, as early trees are full of holes
 

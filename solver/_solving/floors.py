@@ -74,13 +74,14 @@ def shared_floor(round: Round, floor: int) -> int:
 
     The cost of a floor falls little over the lowest faces of a quantity. But it can vanish at the
     last bid of the quantity below, which leaves the responder no safe raise. With a safe opening,
-    only the lowest face is no better than that.
+    only the lowest face is no better than that. A wild bid is too risky to serve so.
     """
     place = _place_of(round, floor)
     end = _last_of_lower_quantity(round, place)
     faces = NEAR if safe_floor(round, floor) == floor else 1
     near = end >= max(0, place - faces) and not round.rules.face_first
-    return _floor_at(round, end) if near else floor
+    plain = round.bid(round.openings[end]).face != round.wild_face
+    return _floor_at(round, end) if near and plain else floor
 
 
 def lower_floor(round: Round, floor: int) -> int:
