@@ -21,11 +21,10 @@ from dudo.games._internal import Round
 SLICE_SHARE = 0.05  # a slice adds this share to the iterations so far, which bounds the overshoot
 SHORTEST_SLICE = 18  # iterations
 LEAST_WORK = 2_500_000  # in a slice, so that certifying a small tree takes a small part of it
-PATIENCE = 4  # a solve has stalled when this many times its iterations have not gained 1%
+PATIENCE, LEAST_GAIN = 4, 0.01  # a solve has stalled if 4 times its iterations gain less than 1%
 PROCESS_BYTES = 400e6  # Python, numba and the certifier, beside the search
 FINENESS = 20  # steps of quantisation, times the gap
 QUANTISING = 0.02  # the share of the gap that quantising is expected to cost, at most
-NOTABLE = 0.5  # within a phase, a strategy is certified once it would close this much of the gap
 
 
 class Progress(NamedTuple):
@@ -99,6 +98,11 @@ class Run(ABC):
     def iterations(self) -> int:
         return self.earlier + self.search.iterations
 
+    @property
+    def stalls_at(self) -> int:
+        """The iterations after which it gives up, unless the gap narrows first."""
+        return PATIENCE * self.last_gain[0] + (1000 if self.full else 20_000)
+
     def _steps(
         self,
         growing: Mapping[int, float],
@@ -141,7 +145,7 @@ class Run(ABC):
         if not crowded and (not self.history or self.history[-1][1:] != span):
             self.history.append((round(self.seconds, 4), *span))
             self.history_iterations.append(self.iterations)
-        if self.gap < 0.99 * self.last_gain[1]:
+        if self.gap < (1 - LEAST_GAIN) * self.last_gain[1]:
             self.last_gain = self.iterations, self.gap
 
     def reason_to_stop(self, criteria: StopCriteria, seconds: float, ctrl_c: bool) -> str | None:
@@ -152,7 +156,7 @@ class Run(ABC):
             return "iterations"
         if criteria.seconds_left(seconds) <= 0:
             return "time"
-        if self.iterations > PATIENCE * self.last_gain[0] + (1000 if self.full else 20_000):
+        if self.iterations > self.stalls_at:
             return "memory" if self.full else "stalled"
         return "interrupt" if ctrl_c else None
 

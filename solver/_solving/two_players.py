@@ -27,7 +27,7 @@ from dudo._solving.floors import (
     skipped_after,
     start_floor,
 )
-from dudo._solving.run import FINENESS, NOTABLE, QUANTISING, Run, search_memory
+from dudo._solving.run import FINENESS, LEAST_GAIN, QUANTISING, Run, search_memory
 from dudo._solving.schedule import AFFORDABLE, Schedule
 from dudo._solving.stopping import StopCriteria
 from dudo._stakes import Stakes
@@ -35,6 +35,7 @@ from dudo.games._internal import Round
 
 GROWTH_BY_FLOOR = 2  # a floor that falls by a bid about doubles the tree
 THREADS_PAY = 50_000  # with a smaller tree, two certificates would only fight over Python's lock
+NOTABLE = 0.5  # within a phase, a strategy is certified once it would close this much of the gap
 FIRST_BIDS = 7  # with a short ladder, the first tree has every bidding up to this length
 RESTART = 50  # under a new floor, the regrets so far count as those of this many iterations
 
@@ -126,7 +127,9 @@ class TwoPlayerRun(Run):
         while not found.urgent and (estimate := next(steps, None)):
             self._take_in(estimate, found, criteria)
 
-        notable = found.gap < (1 - NOTABLE) * min(self.gap, schedule.tried)
+        # A solve that nears a stall takes any gain, or it would give up with its best unproved.
+        closing = LEAST_GAIN if 2 * self.iterations > self.stalls_at else NOTABLE
+        notable = found.gap < (1 - closing) * min(self.gap, schedule.tried)
         if notable or found.urgent or self._must_stop(criteria, interrupted):
             self._certify(found, threads)
             schedule.tried = max(found.gap, 1e-9)
