@@ -36,7 +36,7 @@ from dudo.games._internal import Round
 GROWTH_BY_FLOOR = 2  # a floor that falls by a bid about doubles the tree
 THREADS_PAY = 50_000  # with a smaller tree, two certificates would only fight over Python's lock
 NOTABLE = 0.5  # within a phase, a strategy is certified once it would close this much of the gap
-FIRST_BIDS = 7  # with a short ladder, the first tree has every bidding up to this length
+FIRST_BIDS = 8  # with a short ladder, the first tree has every bidding up to this length
 RESTART = 50  # under a new floor, the regrets so far count as those of this many iterations
 
 

@@ -98,6 +98,17 @@ def test_a_stored_mix_that_is_clearly_worse_is_not_advised():
     assert advice.actions[0].action == "2x6"
 
 
+@pytest.mark.parametrize(("below", "source"), [(0.005, "certified"), (0.015, "resolved")])
+def test_a_stored_mix_is_advised_only_within_a_point_of_the_best(below, source):
+    policy = dudo.load("2v2")
+    position, hand = Position(policy, ()), policy.hands(0).index((6, 6))
+    worth = {action: win[hand] for action, win in stored_wins(position).items()}
+    best, worst = max(worth, key=worth.get), min(worth, key=worth.get)
+    share = below / (worth[best] - worth[worst])
+    position.__dict__["choices"] = {best: np.full(21, 1 - share), worst: np.full(21, share)}
+    assert advise_at(position, hand).source == source
+
+
 def test_a_raise_does_not_look_good_for_being_challenged_blindly():
     policy = dudo.solve("2v2", iterations=1)
     start = Position(policy)

@@ -57,6 +57,13 @@ def test_the_responder_skips_the_lowest_faces_of_a_quantity(matchup, gap, opener
     assert [str(round.bid(lowest_bid(round, 0, each))) for each in floors] == [opener, responder]
 
 
+@pytest.mark.parametrize("lowest", ["2x1", "3x1"])
+def test_the_responder_does_not_skip_to_a_wild_bid(lowest):
+    round = parse_round("4v5", "openspiel")
+    floor = round.action_ids[lowest]
+    assert shared_floor(round, floor) == floor
+
+
 @pytest.mark.parametrize(
     ("rules", "lowest", "safe"),
     [
