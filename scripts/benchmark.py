@@ -43,6 +43,7 @@ COMMANDS = (
     "verify 2v2",
     "verify 5v5",
 )
+COMMAND_TURNS = 21  # a start of Python varies by more than two releases differ
 LARGE_SOLVE = "solve 5v5 --gap 1e-3"
 TABLE_COMMANDS = (
     "solve 2v1v1 --gap 2e-3",
@@ -161,8 +162,9 @@ def threads(_: argparse.Namespace) -> str:
         found = {count: timing(sys.executable, "threads", count, *limits) for count in counts}
         for count, (seconds, serial) in found.items():
             speed_up = f"{found[1][0] / seconds:.2f}×"
-            rows.append([name, count, f"{seconds:.3g} s", speed_up, f"{serial:.0%}"])
-    return markdown(["5v5", "Threads", "Time", "Speed-up", "Time on one thread"], rows)
+            alone = f"{serial if count > 1 else 1:.0%}"
+            rows.append([name, count, f"{seconds:.3g} s", speed_up, alone])
+    return markdown(["5v5", "Threads", "Time", "Speed-up", "Serial share"], rows)
 
 
 def commands(options: argparse.Namespace) -> str:
@@ -170,7 +172,7 @@ def commands(options: argparse.Namespace) -> str:
     for command, cold in [*((command, False) for command in COMMANDS), ("solve 1v1", True)]:
         runs = [
             [run_command(python, command, cold=cold) for python in options.pythons]
-            for _ in range(1 if cold else 5)
+            for _ in range(TURNS if cold else COMMAND_TURNS)
         ]
         times = [statistics.median(run[0] for run in each) for each in zip(*runs, strict=True)]
         name = f"`dudo {command}`" + (", compiling the kernels" if cold else "")
