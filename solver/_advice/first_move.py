@@ -46,8 +46,10 @@ class FirstMove:
         self._growing_work = growing_work
         self._means = np.zeros((2, len(raises), np.count_nonzero(game.prior[0])))
 
-    def search_until(self, work: float, iterations: float, most_bytes: float) -> None:
-        """Take at least one step."""
+    def search_until(
+        self, work: float, iterations: float, most_bytes: float, least_work: float = 0
+    ) -> None:
+        """Take at least one step. Once it has had the `iterations`, `least_work` is enough."""
         search, players = self.search, self.search.game.players
         growing = dict.fromkeys(range(players), 1 if players == 2 else NEW_MOVE)
         least = int(min(SHORTEST_STEP, iterations / FEWEST_STEPS)) if players == 2 else 1
@@ -69,7 +71,7 @@ class FirstMove:
                 kept = (before / search.iterations) ** (RECENCY + 1)
                 self._means = kept * self._means + (1 - kept) * latest
                 self._after_step()
-                if search.work >= work or search.iterations >= iterations:
+                if search.work >= (work if search.iterations < iterations else least_work):
                     return
 
     def _after_step(self) -> None:

@@ -19,7 +19,8 @@ from dudo.games._internal import DUDO
 
 WORK = 95_000_000  # counted, not timed, so that the same question always gets the same answer
 GROWING = 0.5  # of that work. Moves that came later would have too little time to be learnt
-ITERATIONS = 3000  # a small position needs no more, and ends sooner
+ITERATIONS = 3000  # a small position ends sooner, after this many
+LEAST = 0.1  # and this share of the work, in which a tiny one gets many more
 MOST_BYTES = 400e6  # at the usual effort
 EVEN_SHARE = 0.05  # of the mover's range is spread evenly, so that rare hands get solved too
 
@@ -84,7 +85,7 @@ def _solve(position: AnyPosition, effort: float) -> Resolved:
     if_ended = np.array(list(wins.values()))
 
     def chances_after(share: float) -> Doubles:
-        first_move.search_until(share * work, share * iterations, most_bytes)
+        first_move.search_until(share * work, share * iterations, most_bytes, share * LEAST * work)
         later = np.pad(first_move.later, [(len(wins) - len(raises), 0), (0, 0)])
         chances: Doubles = np.clip(if_ended + later / 2, 0, 1)
         return chances
