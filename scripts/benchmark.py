@@ -162,8 +162,7 @@ def threads(_: argparse.Namespace) -> str:
         found = {count: timing(sys.executable, "threads", count, *limits) for count in counts}
         for count, (seconds, serial) in found.items():
             speed_up = f"{found[1][0] / seconds:.2f}×"
-            alone = f"{serial if count > 1 else 1:.0%}"
-            rows.append([name, count, f"{seconds:.3g} s", speed_up, alone])
+            rows.append([name, count, f"{seconds:.3g} s", speed_up, f"{serial:.0%}"])
     return markdown(["5v5", "Threads", "Time", "Speed-up", "Serial share"], rows)
 
 

@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 import dudo
-from dudo._engine.threads import ONE_THREAD, Threads
+from dudo._engine.threads import Threads
 
 share, shared = Threads.share, 0.0
 
@@ -14,7 +14,7 @@ share, shared = Threads.share, 0.0
 def timed_share(threads: Threads, work: Any, parts: Any) -> Any:
     global shared
     start, results = time.perf_counter(), share(threads, work, parts)
-    if threads is not ONE_THREAD and len(parts) > 1:
+    if threads.count > 1 and len(parts) > 1:
         shared += time.perf_counter() - start
     return results
 
